@@ -1,0 +1,27 @@
+//! The exit codes, which scripts depend on.
+
+use crate::search::{Report, Status};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Exit {
+    /// The plan was carried out. An empty result and a spent budget are complete.
+    Complete = 0,
+    /// Bad usage or set-up. Nothing was searched.
+    Usage = 1,
+    /// Evidence is missing. What was found is still printed.
+    Incomplete = 2,
+    /// Only with `--fail-if-empty`.
+    Empty = 3,
+    Interrupted = 130,
+}
+
+impl Exit {
+    pub fn of(report: &Report, fail_if_empty: bool) -> Self {
+        match report.status {
+            Status::Complete if fail_if_empty && report.files.is_empty() => Self::Empty,
+            Status::Complete => Self::Complete,
+            Status::Incomplete => Self::Incomplete,
+            Status::Interrupted => Self::Interrupted,
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! A *signal* is one measured reason to rank a file or a unit higher. A score is their weighted sum.
+//!
+//! Scores are fitted as log-odds among rivals, so [`chances`] turns them into probabilities.
+
+/// Each signal's name, with its weights for a question of a few words and for a long one.
+pub type WeightTable = &'static [(&'static str, f32, f32)];
+
+/// A set of signals, which is also the shape of their weights.
+pub trait Signals: Copy + Default {
+    const NAMES: &'static [&'static str];
+
+    fn values(&self) -> impl Iterator<Item = f32>;
+
+    fn values_mut(&mut self) -> impl Iterator<Item = &mut f32>;
+
+    /// The weights for a question of the given [length](super::Question::length).
+    fn weights(table: WeightTable, length: f32) -> Self {
+        let mut weights = Self::default();
+        for (name, weight) in Self::NAMES.iter().zip(weights.values_mut()) {
+            *weight =
+                table.iter().find(|row| row.0 == *name).map_or(0.0, |row| row.1 + (row.2 - row.1) * length);
+        }
+        weights
+    }
+
+    fn score(&self, weights: &Self) -> f32 {
+        self.values().zip(weights.values()).map(|(value, weight)| value * weight).sum()
+    }
+}
+
+macro_rules! signals {
+    ($(#[$about:meta])* $set:ident { $($(#[$meaning:meta])* $name:ident,)* }) => {
+        $(#[$about])*
+        #[derive(Clone, Copy, Debug, Default)]
+        pub struct $set { $($(#[$meaning])* pub $name: f32,)* }
+
+        impl Signals for $set {
+            const NAMES: &'static [&'static str] = &[$(stringify!($name)),*];
+
+            fn values(&self) -> impl Iterator<Item = f32> {
+                [$(self.$name),*].into_iter()
+            }
+
+            fn values_mut(&mut self) -> impl Iterator<Item = &mut f32> {
+                [$(&mut self.$name),*].into_iter()
+            }
+        }
+    };
+}
+
+signals! {
+    /// What the scan and the path tell of a file. "Relative" signals are divided by the best file's.
+    ScanSignals {
+        /// BM25 of the whole question, relative.
+        text,
+        /// BM25 of the question's first line, relative.
+        headline,
+        /// The part of the first line's weight that the file has at all.
+        coverage,
+        /// Terms that are neighbours as in the question, relative.
+        pairs,
+        /// The weight of the terms in the directory, relative.
+        directory,
+        /// The weight of the terms in the file's name, relative.
+        name,
+        /// The part of the first line's weight that the file's name has.
+        headline_name,
+        /// The part of the name's words that the question has.
+        name_share,
+        /// The question spells out the path, the module or a stack frame.
+        spelled_path,
+        /// The logarithm of the number of words.
+        size,
+        /// The logarithm of the number of directories above it.
+        depth,
+        /// The file is a test or a fixture. This one is also the lift for a class that is asked for.
+        test,
+        documentation,
+        example,
+        /// The file is configuration or data.
+        data,
+        derived,
+    }
+}
+
+signals! {
+    /// What a second look at a file's text adds.
+    LookSignals {
+        /// The weight of the terms in its best forty lines or so, relative.
+        window,
+        /// The same, of the first line's terms, as a part of their whole weight.
+        headline_window,
+        /// The weight of the longest run of terms in the question's own order, relative.
+        phrase,
+        /// The part of the question that one string literal has in order: a pasted message.
+        quote,
+        /// The weight of the terms in the names that it defines, relative.
+        defined_terms,
+        /// How well its best defined name matches the first line, relative.
+        best_definition,
+        /// It defines names that the question writes as code, and that few other files define.
+        defines_code,
+        /// It defines names from the first line, and few other files do.
+        defines_headline,
+        /// It defines the one name that the question consists of.
+        defines_symbol,
+    }
+}
+
+signals! {
+    /// What tells a file's units apart. "Relative" signals are divided by the best unit's.
+    UnitSignals {
+        /// BM25 of the whole question, with terms weighed by how few units have them, relative.
+        text,
+        /// The same, of the question's first line.
+        headline,
+        /// The weight of the longest run of terms in the question's own order, relative.
+        phrase,
+        /// The part of the question that one string literal has in order.
+        quote,
+        /// The weight of the terms in its name, relative.
+        name,
+        /// The part of the first line's weight that its name has.
+        headline_name,
+        /// The part of its name's words that the question has.
+        name_share,
+        /// The question writes its name as code.
+        mentioned,
+        /// The question's first line has its name.
+        mentioned_first,
+        /// The question has its owner's name.
+        owner_mentioned,
+        /// The question consists of its name.
+        is_symbol,
+        /// The logarithm of the number of lines.
+        size,
+        is_type,
+        /// It is a constant, or text outside any declaration.
+        is_text,
+        /// It is a test inside a file that is not one.
+        is_test,
+    }
+}
+
+/// Divides one signal of each row by its greatest value.
+pub(super) fn make_relative<Row>(rows: &mut [Row], signal: impl Fn(&mut Row) -> &mut f32) {
+    let best = rows.iter_mut().map(|row| *signal(row)).fold(f32::MIN_POSITIVE, f32::max);
+    rows.iter_mut().for_each(|row| *signal(row) /= best);
+}
+
+/// Each rival's probability of being the one sought: the softmax of their scores.
+pub fn chances(scores: &[f32]) -> Vec<f32> {
+    let best = scores.iter().copied().fold(f32::MIN, f32::max);
+    let odds: Vec<_> = scores.iter().map(|score| (score - best).exp()).collect();
+    let total: f32 = odds.iter().sum();
+    odds.iter().map(|odds| odds / total).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::weights;
+    use super::*;
+
+    #[test]
+    fn every_signal_has_a_fitted_weight_and_no_weight_is_left_over() {
+        let names = |table: WeightTable| table.iter().map(|row| row.0).collect::<Vec<_>>();
+        assert_eq!(names(weights::SCAN), ScanSignals::NAMES);
+        assert_eq!(names(weights::FILE), [ScanSignals::NAMES, LookSignals::NAMES].concat());
+        assert_eq!(names(weights::UNIT), UnitSignals::NAMES);
+    }
+}

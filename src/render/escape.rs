@@ -1,0 +1,58 @@
+//! Escaping keeps a user's text from acting as anything else: a new line of the report, or a command
+//! to the terminal.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::path::Path;
+
+/// Controls other than tab, and the marks that reorder text on screen.
+fn is_active(c: char) -> bool {
+    c.is_control() && c != '\t' || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+pub fn escape(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_active) {
+        return text.into();
+    }
+    text.chars().map(|c| if is_active(c) { c.escape_default().collect() } else { String::from(c) }).collect()
+}
+
+/// Also spells out tabs and bytes that are not UTF-8.
+pub fn escape_path(path: &Path) -> String {
+    let mut escaped = String::new();
+    for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
+        let _ = write!(
+            escaped,
+            "{}{}",
+            escape(chunk.valid()).replace('\t', "\\t"),
+            chunk.invalid().escape_ascii()
+        );
+    }
+    escaped
+}
+
+/// A fence that nothing in `source` can close.
+pub(super) fn fence(source: &str) -> String {
+    "`".repeat(source.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    use super::*;
+
+    #[test]
+    fn a_path_cannot_start_a_line_or_move_the_cursor() {
+        assert_eq!(
+            escape_path(Path::new(OsStr::from_bytes(b"a\n\x1b[2J\xff\xc3\xa9"))),
+            r"a\n\u{1b}[2J\xffé"
+        );
+    }
+
+    #[test]
+    fn a_fence_is_longer_than_any_run_inside_it() {
+        assert_eq!((fence("a `b`").len(), fence("````").len()), (3, 5));
+    }
+}

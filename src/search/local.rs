@@ -1,0 +1,102 @@
+//! What the local ranking alone would list and show. It is the answer when there is no judge, and fills
+//! in where the judge has not spoken.
+
+use super::State;
+use super::evidence::UnitId;
+use crate::rank::{Candidate, Care, Class};
+use crate::workspace::FileId;
+
+pub(super) const MAX_FILES: usize = 10;
+/// A file is listed if it has this part of the best file's chance.
+const MIN_FILE_CHANCE: f32 = 0.002;
+
+const MAX_LEADS: usize = 14;
+/// A unit is listed if it has this chance, or is the best of a listed file.
+const MIN_LEAD_CHANCE: f32 = 0.006;
+
+/// A unit is shown if its chance of being the one sought pays for its bytes at this rate.
+const MIN_CHANCE_PER_KB: f32 = 0.008;
+/// What an excerpt costs a reader beyond its source.
+const EXCERPT_BYTES: usize = 300;
+const MAX_SOURCE_BYTES: usize = 10_000;
+/// Parsing is most of what a search of a mid-sized tree costs, so source comes from few files.
+const MAX_SHOWN_FILES: usize = 4;
+/// Files are parsed even if nothing of them will be shown, while they add up to no more than this.
+const CHEAP_PARSE_BYTES: u64 = 24_000;
+
+/// A unit worth pointing at.
+pub(super) struct Pick {
+    pub id: UnitId,
+    /// The probability that it is the one sought.
+    pub chance: f32,
+    pub is_shown: bool,
+}
+
+/// The best files, down to where their chances fall away.
+pub(super) fn files<'a>(state: &State<'a>) -> Vec<&'a Candidate> {
+    let best = &state.ranking.best;
+    best.iter().take(MAX_FILES).take_while(|file| file.chance >= best[0].chance * MIN_FILE_CHANCE).collect()
+}
+
+/// The best matching test, if the answer is not one.
+pub(super) fn best_test<'a>(state: &State<'a>) -> Option<&'a Candidate> {
+    let best = &state.ranking.best;
+    let is_apt = |test: &&Candidate| test.look.headline_window >= best[0].look.headline_window / 2.0;
+    best.iter()
+        .find(|file| file.class == Some(Class::Test))
+        .filter(is_apt)
+        .filter(|_| best[0].class.is_none())
+}
+
+/// The likeliest units of `files` that the judge has not ruled on. A weak match shows only the first.
+pub(super) fn picks(state: &mut State, files: &[FileId], is_strong: bool) -> Vec<Pick> {
+    let mut cheap = 0;
+    let care = |(place, &file): (usize, &FileId)| {
+        cheap += state.ranking.inventory[file].bytes;
+        (file, if place == 0 || cheap <= CHEAP_PARSE_BYTES { Care::Parsed } else { Care::Rough })
+    };
+    let cares = files.iter().enumerate().map(care).collect();
+    state.library.open_each(cares);
+
+    // Choose among rough units first, so that only the files to be quoted are parsed.
+    let rough = choose(state, files, is_strong, Care::Rough);
+    state.library.open(rough.iter().filter(|pick| pick.is_shown).map(|pick| pick.id.file), Care::Parsed);
+    choose(state, files, is_strong, Care::Parsed)
+}
+
+/// Shows source only from documents cut with `care`.
+fn choose(state: &State, files: &[FileId], is_strong: bool, care: Care) -> Vec<Pick> {
+    let mut units = Vec::new();
+    for document in files.iter().filter_map(|&file| state.library.get(file)) {
+        let file_chance = state.evidence.local_chance(document.id);
+        let ids = document.best_units().into_iter().map(|unit| UnitId { file: document.id, unit });
+        let has_terms = |id: &UnitId| {
+            !document.hits_in(&document.units[id.unit].span).is_empty() || document.hits.is_empty()
+        };
+        let open = ids.filter(|&id| state.evidence.unit(id).body.answer().is_none()).filter(has_terms);
+        units.extend(
+            open.take(MAX_LEADS)
+                .enumerate()
+                .map(|(place, id)| (id, file_chance * document.chances[id.unit], place == 0, document)),
+        );
+    }
+    units.sort_by(|a, b| b.1.total_cmp(&a.1));
+
+    let (mut picks, mut shown_files, mut source_bytes) = (Vec::new(), Vec::new(), 0);
+    for (place, (id, chance, is_best_of_file, document)) in units.into_iter().enumerate() {
+        if !is_best_of_file && (place >= MAX_LEADS || chance < MIN_LEAD_CHANCE) {
+            continue;
+        }
+        let bytes: usize = super::excerpt::spans(document, id.unit).iter().map(|span| span.len()).sum();
+        let pays = chance * 1000.0 / (bytes + EXCERPT_BYTES) as f32 >= MIN_CHANCE_PER_KB;
+        let has_room = source_bytes + bytes <= MAX_SOURCE_BYTES
+            && (shown_files.contains(&id.file) || shown_files.len() < MAX_SHOWN_FILES);
+        let is_shown = (place == 0 || is_strong && pays && has_room) && state.library.has(id.file, care);
+        if is_shown {
+            source_bytes += bytes;
+            shown_files.extend((!shown_files.contains(&id.file)).then_some(id.file));
+        }
+        picks.push(Pick { id, chance, is_shown });
+    }
+    picks
+}

@@ -1,0 +1,116 @@
+//! A file's *outline* cuts it into *units*: declarations, and blocks of whatever lies between them.
+//!
+//! Every word of a file is in exactly one unit, so a syntax error costs granularity, never evidence.
+
+mod calls;
+mod cut;
+mod headings;
+mod languages;
+pub mod shape;
+mod tree;
+
+use std::path::Path;
+
+pub use calls::{Call, calls};
+pub use cut::{MAX_UNIT_BYTES, TEXT_BLOCK_BYTES};
+use languages::Structure;
+
+use crate::cancel::Cancel;
+use crate::lines::{LineRange, Span, Text};
+
+/// A larger file is generated, and parsing it would take longer than the rest of the search.
+pub const MAX_PARSED_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Function,
+    /// A class, struct, interface or the like. Its unit is its header and fields, without its methods.
+    Type,
+    /// A named constant or table, a test suite, or a section of a document.
+    Value,
+    /// Text outside any declaration.
+    Text,
+}
+
+#[derive(Clone, Debug)]
+pub struct Unit {
+    /// `Owner.member`. Text has no name.
+    pub name: String,
+    pub kind: Kind,
+    /// With its comments and decorators.
+    pub span: Span,
+    pub lines: LineRange,
+    /// Where its name is written. For a piece that does not hold its name, the start of `span`.
+    pub anchor: usize,
+    /// Where the names of the declarations around it are written, outermost first.
+    pub headers: Vec<usize>,
+    /// The types that it extends or implements, if it is a type.
+    pub bases: Vec<String>,
+    /// False for the later pieces of a declaration: fields after a method, blocks after the first.
+    pub opens: bool,
+}
+
+impl Unit {
+    /// `member`, of `Owner.member`.
+    pub fn own_name(&self) -> &str {
+        self.name.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// `Owner`, of `Owner.member`.
+    pub fn owner(&self) -> Option<&str> {
+        self.name.rsplit('.').nth(1)
+    }
+}
+
+/// A declaration as a reader of one language finds it. Readers list them by start, outer before inner.
+#[derive(Debug)]
+struct Declaration {
+    name: String,
+    kind: Kind,
+    span: Span,
+    anchor: usize,
+    bases: Vec<String>,
+}
+
+/// The units of a file, in order, by its grammar. Text in no known language is cut into blocks.
+pub fn outline(path: &Path, text: &Text, cancel: &Cancel) -> Vec<Unit> {
+    cut::units(
+        text,
+        match structure(path, text) {
+            Some(Structure::Tree(grammar)) => {
+                tree::declarations(grammar, text, cancel).unwrap_or_else(|| shape::declarations(text))
+            }
+            Some(Structure::Headings(markup)) => headings::sections(*markup, text),
+            None => Vec::new(),
+        },
+    )
+}
+
+/// Like [`outline`], but from indentation and the shape of lines: thirty times as fast, and now and
+/// then a few lines off. Good enough to rank by and to point at, but not to quote.
+pub fn rough_outline(path: &Path, text: &Text) -> Vec<Unit> {
+    match structure(path, text) {
+        Some(Structure::Tree(_)) => cut::units(text, shape::declarations(text)),
+        _ => outline(path, text, &Cancel::default()),
+    }
+}
+
+fn structure(path: &Path, text: &Text) -> Option<&'static Structure> {
+    let language = languages::of(path, text.line(1)).filter(|_| text.as_str().len() <= MAX_PARSED_BYTES)?;
+    Some(&language.structure)
+}
+
+/// Whether a call in one file could name a declaration in the other.
+pub fn same_family(a: &Path, b: &Path) -> bool {
+    let family = |path| languages::of(path, "").map(|language| language.family);
+    a.extension() == b.extension() || family(a).is_some() && family(a) == family(b)
+}
+
+pub fn is_code(path: &Path, text: &Text) -> bool {
+    matches!(structure(path, text), Some(Structure::Tree(_)))
+}
+
+/// Whether a bare name can be a call in this file's language, as in Ruby and shell.
+pub fn has_bare_calls(path: &Path, text: &Text) -> bool {
+    matches!(structure(path, text), Some(Structure::Tree(grammar)) if grammar.bare_calls)
+}

@@ -1,0 +1,52 @@
+//! What counts as a word and as an identifier, in a question and in source alike.
+
+use crate::lines::Span;
+
+/// The end of the ASCII word that starts at `start`.
+///
+/// A word is a run of digits or of letters, and `camelCase` and `HTTPServer` are two words each.
+pub fn word_end(text: &[u8], start: usize) -> usize {
+    let run =
+        |from: usize, class: fn(&u8) -> bool| from + text[from..].iter().take_while(|b| class(b)).count();
+    if text[start].is_ascii_digit() {
+        return run(start, u8::is_ascii_digit);
+    }
+    let capitals_end = run(start, u8::is_ascii_uppercase);
+    let end = run(capitals_end, u8::is_ascii_lowercase);
+    if capitals_end - start > 1 && end > capitals_end { capitals_end - 1 } else { end }
+}
+
+/// The ASCII words of `text`.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let (bytes, mut end) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let start = end + bytes[end..].iter().position(u8::is_ascii_alphanumeric)?;
+        end = word_end(bytes, start);
+        Some(&text[start..end])
+    })
+}
+
+pub fn is_identifier_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// The runs of letters, digits and underscores in `text`, in any script.
+pub fn identifiers(text: &str) -> impl Iterator<Item = Span> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = end + text[end..].find(is_identifier_char)?;
+        end = text[start..].find(|c| !is_identifier_char(c)).map_or(text.len(), |length| start + length);
+        Some(start..end)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_split_at_case_digits_and_punctuation() {
+        let found: Vec<_> = words("parseHTTPServer utf8_len, X").collect();
+        assert_eq!(found, ["parse", "HTTP", "Server", "utf", "8", "len", "X"]);
+    }
+}
