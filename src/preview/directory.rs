@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::budget::{Bytes, fit, json_bytes};
 use super::item;
+use crate::lines::clip;
 use crate::workspace::{Directory, Inventory, Listed};
 
 pub const DIRECTORY_BYTES: usize = 4_000;
@@ -69,6 +70,6 @@ fn sample(text: &str, bytes: usize) -> String {
         return text.to_owned();
     }
     let third = bytes / 3;
-    let part = |start: usize| fit(&text[text.ceil_char_boundary(start)..], third);
+    let part = |start: usize| clip(&text[text.ceil_char_boundary(start)..], third);
     [part(0), part((text.len() - third) / 2), part(text.len() - third)].join(GAP)
 }

@@ -16,6 +16,9 @@ use crate::workspace::{FileId, Inventory};
 /// A path that agrees in this many parts is as good as one that agrees in all.
 const TELLING_PATH_PARTS: usize = 3;
 
+/// Configuration is now and then the answer, and records next to never, so they count this many times over.
+const RECORDS: f32 = 4.0;
+
 pub(super) fn candidates(
     question: &Question,
     masses: &Masses,
@@ -44,7 +47,8 @@ pub(super) fn candidates(
                 Some(Class::Test | Class::Fixture) => scan.test = 1.0,
                 Some(Class::Documentation) => scan.documentation = 1.0,
                 Some(Class::Example) => scan.example = 1.0,
-                Some(Class::Configuration | Class::Data) => scan.data = 1.0,
+                Some(Class::Configuration) => scan.data = 1.0,
+                Some(Class::Data) => scan.data = RECORDS,
                 Some(Class::Derived) => scan.derived = 1.0,
                 None => {}
             }

@@ -3,7 +3,9 @@
 use super::matcher::Hit;
 use super::question::{Question, TermId};
 use super::scan::Tally;
-use crate::lines::line_around;
+use crate::lines::{Span, line_around};
+use crate::syntax::shape;
+use crate::words::words;
 
 /// BM25's usual constants: how soon repeats stop counting, and how much length dilutes them.
 const SATURATION: f32 = 1.2;
@@ -18,6 +20,12 @@ const PHRASE_SKIP: usize = 4;
 /// Of a term that the question repeats, only its first few places can continue a phrase.
 const PLACES_PER_TERM: usize = 3;
 
+/// A pasted message has between this many words and that.
+const MIN_MESSAGE_WORDS: usize = 5;
+const MESSAGE_WORDS: usize = 40;
+/// The rest of a message may be the values that filled its placeholders.
+const LITERAL_SHARE: f32 = 0.6;
+
 #[derive(Debug)]
 pub struct Masses {
     all: Vec<f32>,
@@ -28,14 +36,15 @@ pub struct Masses {
     pub files_with: Vec<u32>,
     pub mean_words: f32,
     places: Vec<Vec<usize>>,
-    sequence_length: usize,
+    /// The question's neighbouring words, stop words too, if it is short enough to be one message.
+    word_pairs: Vec<(String, String)>,
 }
 
 /// The longest run of terms in the question's own order.
 #[derive(Clone, Copy, Default)]
 pub struct Phrase {
     pub mass: f32,
-    /// The square of the part of the question that the longest run within a string literal has.
+    /// From 0 to 1: how nearly one string literal is the question.
     pub quoted: f32,
 }
 
@@ -65,7 +74,9 @@ impl Masses {
         Self {
             headline_total: headline.iter().sum::<f32>().max(f32::MIN_POSITIVE),
             mean_words: (words as f32 / tallies.len().max(1) as f32).max(1.0),
-            sequence_length: question.sequence.len(),
+            word_pairs: Some(word_pairs(&question.text))
+                .filter(|pairs| pairs.len() <= MESSAGE_WORDS)
+                .unwrap_or_default(),
             all,
             headline,
             files_with,
@@ -113,7 +124,8 @@ impl Masses {
             terms: usize,
             mass: f32,
         }
-        let (mut open, mut mass, mut quoted_terms) = (Vec::<Run>::new(), 0f32, 1);
+        let (mut open, mut mass, mut quoted) = (Vec::<Run>::new(), 0f32, 0f32);
+        let mut longest = 0;
         for hit in hits {
             open.retain(|run| run.last_at + PHRASE_GAP_BYTES >= hit.at);
             for &place in &self.places[usize::from(hit.term)] {
@@ -131,23 +143,38 @@ impl Masses {
                 if run.terms > 1 {
                     mass = mass.max(run.mass);
                 }
-                if run.terms > quoted_terms && is_in_literal(text, run.first_at as usize) {
-                    quoted_terms = run.terms;
+                if run.terms > 1 && run.terms >= longest && !self.word_pairs.is_empty() {
+                    if let Some(share) = self.quoted_share(text, run.first_at as usize..run.last_at as usize)
+                    {
+                        (longest, quoted) = (run.terms, quoted.max(share));
+                    }
                 }
                 open.push(run);
             }
         }
-        let share =
-            if quoted_terms > 1 { quoted_terms as f32 / self.sequence_length.max(3) as f32 } else { 0.0 };
-        Phrase { mass, quoted: share * share }
+        Phrase { mass, quoted }
+    }
+
+    /// How much of the question's wording the lines of a run have. `None` unless it starts in a string literal.
+    fn quoted_share(&self, text: &str, run: Span) -> Option<f32> {
+        let lines = line_around(text, run.start, shape::MAX_LINE_BYTES).start
+            ..line_around(text, run.end, shape::MAX_LINE_BYTES).end;
+        let before = &text[lines.start..run.start];
+        let is_prose = before.contains("\"\"\"") || shape::is_comment(before);
+        let is_in_literal =
+            !is_prose && ['"', '\'', '`'].iter().any(|&mark| before.matches(mark).count() % 2 == 1);
+        let found = is_in_literal.then(|| word_pairs(&text[lines]))?;
+        let shared = self.word_pairs.iter().filter(|pair| found.contains(pair)).count();
+        let share = shared as f32 / self.word_pairs.len().max(MIN_MESSAGE_WORDS) as f32;
+        Some((share / LITERAL_SHARE).min(1.0).powi(2))
     }
 }
 
-/// Whether a quotation mark is open at `offset` of its line, and is not a docstring's.
-fn is_in_literal(text: &str, offset: usize) -> bool {
-    let before = &text[line_around(text, offset, 200).start..offset];
-    let is_prose = before.contains("\"\"\"") || crate::syntax::shape::is_comment(before);
-    !is_prose && ['"', '\'', '`'].iter().any(|&mark| before.matches(mark).count() % 2 == 1)
+/// Numbers and single letters are left out, being values and the placeholders for them.
+fn word_pairs(text: &str) -> Vec<(String, String)> {
+    let is_wording = |word: &&str| word.len() > 1 && !word.starts_with(|c: char| c.is_ascii_digit());
+    let words: Vec<_> = words(text).filter(is_wording).map(str::to_ascii_lowercase).collect();
+    words.windows(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect()
 }
 
 /// BM25's inverse document frequency.
@@ -168,7 +195,7 @@ pub fn count_terms(hits: &[Hit]) -> Vec<(TermId, usize)> {
 }
 
 /// The hits that start within `span`.
-pub fn hits_in<'a>(hits: &'a [Hit], span: &crate::lines::Span) -> &'a [Hit] {
+pub fn hits_in<'a>(hits: &'a [Hit], span: &Span) -> &'a [Hit] {
     let from = hits.partition_point(|hit| (hit.at as usize) < span.start);
     &hits[from..from + hits[from..].partition_point(|hit| (hit.at as usize) < span.end)]
 }
@@ -189,7 +216,7 @@ impl NameMatch {
         Self {
             mass: hits.iter().map(|hit| masses.of(hit.term)).sum(),
             headline_share: hits.iter().map(|hit| masses.headline_share(hit.term)).sum::<f32>().min(1.0),
-            word_share: found as f32 / crate::words::words(name).count().max(found).max(1) as f32,
+            word_share: found as f32 / words(name).count().max(found).max(1) as f32,
         }
     }
 }

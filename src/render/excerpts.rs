@@ -18,7 +18,8 @@ const LINE_SLACK_BYTES: usize = 160;
 /// Adds `spans` to `excerpts`, which stay in order and apart.
 pub(super) fn merge(text: &Text, excerpts: &[Span], spans: &[Span]) -> Vec<Span> {
     let widen = |span: &Span| {
-        let lines = text.lines_of(span);
+        let span = span.start..span.start + text[span.clone()].trim_end_matches('\n').len();
+        let lines = text.lines_of(&span);
         let (start, end) = (text.line_span(lines.start).start, text.line_span(lines.end).end);
         let start = if span.start - start <= LINE_SLACK_BYTES { start } else { span.start };
         start..if end <= span.end + LINE_SLACK_BYTES { end } else { span.end }

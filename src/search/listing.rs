@@ -1,7 +1,7 @@
 //! The *listing* decides which files and units a report holds, and in what order: what the judge
 //! passed, then the local ranking where the judge has not spoken, then the context around the best.
 
-use super::evidence::{LEAD, PASS, UnitId};
+use super::evidence::{LEAD, PASS, UnitId, Verdict};
 use super::report::Relation;
 use super::{State, local, references};
 use crate::rank::Care;
@@ -106,7 +106,9 @@ impl Listing {
         let shows_source = !has_judge
             || has_gaps && !evidence.is_confident()
             || !self.units.iter().any(|unit| unit.selected);
-        for file in local::files(state) {
+        // A file whose question failed may be the answer, however far down it is.
+        let failed = state.ranking.best.iter().filter(|file| evidence.preview(file.id) == Verdict::Unknown);
+        for file in local::files(state).into_iter().chain(failed.take(local::MAX_FILES)) {
             if evidence.preview(file.id).answer().is_none() && !self.has_file(file.id) {
                 let score = scale * file.chance.sqrt();
                 self.files.push(ListedFile {

@@ -26,6 +26,7 @@ pub fn definition(line: &str) -> Option<(Kind, Span)> {
         let next = after.trim_start_matches([' ', '\t', '*']);
         let is_keyword = next.len() < after.len();
         match word {
+            "" if rest.starts_with('<') && rest.len() < line.trim_start().len() => break,
             "" => return None,
             "pub" if after.starts_with('(') => rest = after.split_once(") ")?.1,
             "impl" => return name_at(Kind::Type, implemented_type(after)),
