@@ -82,6 +82,20 @@ impl Class {
     }
 }
 
+/// Whether a file's extension is a programming language's, parsed here or not. A script may have none.
+pub fn is_code(path: &Path) -> bool {
+    #[rustfmt::skip]
+    const UNPARSED: &[&str] = &[
+        "hs", "scala", "lua", "zig", "ex", "exs", "erl", "ml", "mli", "clj", "cljs", "dart", "elm", "fs", "groovy", "jl",
+        "lisp", "el", "scm", "rkt", "m", "mm", "nim", "pl", "pm", "ps1", "r", "sol", "sql", "svelte", "vue", "astro",
+        "tcl", "v", "sv", "vhd", "vb", "vim", "f", "f90", "pas", "adb", "d", "cr", "gleam", "nix", "pyx", "s", "asm",
+        "y", "l", "proto", "glsl", "wgsl", "gd", "fish",
+    ];
+    path.extension().is_none_or(|extension| {
+        crate::syntax::is_known(path) || UNPARSED.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    })
+}
+
 const TEST_DIRECTORIES: &[&str] =
     &["test", "tests", "testing", "spec", "specs", "e2e", "testsuite", "selftests"];
 const FIXTURE_DIRECTORIES: &[&str] =

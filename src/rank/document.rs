@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use memchr::memmem;
+
 use super::class::Class;
-use super::mass::{Masses, NameMatch, count_terms, hits_in, rarity, repeats};
+use super::mass::{Masses, count_terms, hits_in, rarity};
 use super::matcher::{Finder, Hit};
 use super::question::Question;
 use super::signals::{Signals, UnitSignals, chances, make_relative};
@@ -12,6 +14,14 @@ use super::weights;
 use crate::lines::{Span, Text, clip};
 use crate::syntax::{Kind, Unit};
 use crate::workspace::{FileId, Snapshot};
+
+/// BM25's usual constants: how soon repeats stop counting, and how much length dilutes them.
+const SATURATION: f32 = 1.2;
+const LENGTH_EFFECT: f32 = 0.75;
+
+/// A line of the question that is this long is not found in source by chance.
+const PASTED_LINE_BYTES: usize = 20;
+const MAX_PASTED_LINES: usize = 100;
 
 #[derive(Debug)]
 pub struct Document {
@@ -35,7 +45,7 @@ impl Document {
         (question, masses): (&Question, &Masses),
         finder: &mut Finder,
     ) -> Self {
-        let hits = finder.hits(snapshot.text.as_str());
+        let hits = finder.find(snapshot.text.as_str().as_bytes()).0.to_vec();
         let mut document = Self { id, path, snapshot, units, chances: Vec::new(), hits, masses: Vec::new() };
         let mut units_with = vec![0; question.terms.len()];
         for unit in &document.units {
@@ -43,7 +53,7 @@ impl Document {
                 .iter()
                 .for_each(|&(term, _)| units_with[usize::from(term)] += 1);
         }
-        let local = |(term, units)| masses.of(term) * rarity(units, document.units.len() + 1);
+        let local = |(term, units)| masses.of(term) * rarity(units as f32, document.units.len() as f32 + 1.0);
         document.masses = (0..=u8::MAX).zip(units_with).map(local).collect();
         let weights = UnitSignals::weights(weights::UNIT, question.length());
         let scores: Vec<_> =
@@ -83,7 +93,7 @@ impl Document {
     }
 
     /// Whether a unit is a test by its own look, whatever file it is in.
-    pub fn is_test(&self, unit: usize) -> bool {
+    fn is_test(&self, unit: usize) -> bool {
         let Unit { span, anchor, kind, .. } = &self.units[unit];
         let lead_in = clip(&self.text()[span.start..*anchor], 4096);
         let is_marked = lead_in
@@ -96,21 +106,20 @@ impl Document {
     /// Each unit's signals.
     pub fn signals(&self, question: &Question, masses: &Masses) -> Vec<UnitSignals> {
         let mean_bytes = self.text().as_str().len().max(1) as f32 / self.units.len().max(1) as f32;
-        let wants_tests = question.asks_for == Some(Class::Test);
+        let is_in_source = Class::of(&self.path).is_none();
+        let test_sign = if question.asks_for == Some(Class::Test) { -1.0 } else { 1.0 };
+        let pasted = self.pasted_lines(question);
         let measure = |(index, unit): (usize, &Unit)| {
             let hits = self.hits_in(&unit.span);
             let own_name = if unit.opens { unit.own_name() } else { "" };
-            let name = NameMatch::new(masses, own_name, self.hits_in(&self.name_span(unit, own_name)));
-            let mention = question.mentions.get(own_name).copied().unwrap_or_default();
-            let phrase = masses.best_phrase(self.text().as_str(), hits);
+            let owner =
+                unit.headers.last().zip(unit.owner()).map_or(0..0, |(&at, owner)| at..at + owner.len());
             let mut signals = UnitSignals {
-                phrase: phrase.mass,
-                quote: phrase.quoted,
-                name: name.mass,
-                headline_name: name.headline_share,
-                name_share: name.word_share,
-                mentioned: mention.is_code.into(),
-                mentioned_first: mention.in_headline.into(),
+                quote: masses.best_quote(self.text().as_str(), hits),
+                pasted_lines: pasted[index].ln_1p(),
+                name: masses.of_all(self.hits_in(&self.name_span(unit, own_name))),
+                owner: masses.of_all(self.hits_in(&owner)),
+                mentioned: question.mentions.get(own_name).is_some_and(|&is_code| is_code).into(),
                 owner_mentioned: unit
                     .owner()
                     .is_some_and(|owner| question.mentions.contains_key(owner))
@@ -118,14 +127,15 @@ impl Document {
                 is_symbol: (question.symbol() == Some(own_name)).into(),
                 size: (unit.lines.count() as f32).ln() / 4.0,
                 is_type: (unit.kind == Kind::Type).into(),
+                is_value: (unit.kind == Kind::Value).into(),
                 is_text: (unit.kind == Kind::Text).into(),
-                is_test: if wants_tests { -1.0 } else { 1.0 }
-                    * f32::from(self.is_test(index) && Class::of(&self.path).is_none()),
+                is_test: test_sign * f32::from(is_in_source && self.is_test(index)),
                 ..UnitSignals::default()
             };
+            let dilution =
+                SATURATION * (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * unit.span.len() as f32 / mean_bytes);
             for (term, count) in count_terms(hits) {
-                let worth = self.masses[usize::from(term)]
-                    * repeats(count as f32, unit.span.len() as f32 / mean_bytes);
+                let worth = self.masses[usize::from(term)] * count as f32 / (count as f32 + dilution);
                 signals.text += worth;
                 signals.headline += if question.terms[usize::from(term)].in_headline { worth } else { 0.0 };
             }
@@ -134,9 +144,27 @@ impl Document {
         let mut signals: Vec<_> = self.units.iter().enumerate().map(measure).collect();
         make_relative(&mut signals, |unit| &mut unit.text);
         make_relative(&mut signals, |unit| &mut unit.headline);
-        make_relative(&mut signals, |unit| &mut unit.phrase);
+        make_relative(&mut signals, |unit| &mut unit.owner);
         make_relative(&mut signals, |unit| &mut unit.name);
         signals
+    }
+
+    /// For each unit, how many of the question's lines it has.
+    fn pasted_lines(&self, question: &Question) -> Vec<f32> {
+        let mut counts = vec![0.0; self.units.len()];
+        let lines = question
+            .text
+            .lines()
+            .map(str::trim)
+            .filter(|line| line.len() >= PASTED_LINE_BYTES && !line.contains("import"));
+        for line in lines.take(MAX_PASTED_LINES) {
+            let mut units: Vec<_> = memmem::find_iter(self.text().as_str().as_bytes(), line)
+                .filter_map(|at| self.unit_at(at))
+                .collect();
+            units.dedup();
+            units.into_iter().for_each(|unit| counts[unit] += 1.0);
+        }
+        counts
     }
 
     /// Where `name` is written, which may be a little past the anchor: `Pool::acquire`, `it("waits"`.

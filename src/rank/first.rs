@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Candidate;
-use super::class::Class;
-use super::mass::{Masses, repeats};
+use super::class::{Class, is_code};
+use super::mass::Masses;
 use super::question::Question;
 use super::scan::{Tally, name_of};
 use super::signals::{ScanSignals, make_relative};
@@ -18,6 +18,9 @@ const TELLING_PATH_PARTS: usize = 3;
 
 /// Configuration is now and then the answer, and records next to never, so they count this many times over.
 const RECORDS: f32 = 4.0;
+
+/// Density is counted in a thousand words, as if a file had this many more, so that a stub is not dense.
+const DENSITY_PADDING: f32 = 300.0;
 
 pub(super) fn candidates(
     question: &Question,
@@ -33,13 +36,13 @@ pub(super) fn candidates(
     let mut candidates: Vec<_> = matching
         .map(|(id, tally)| {
             let path = &inventory[FileId(id)].path;
-            let class = Class::of(path);
+            let class = tally.class;
             let mut scan = count_signals(masses, tally);
             if tally.name_share > 0.0 {
                 scan.spelled_path = spelled.agreement(path);
+                scan.named_last = if scan.spelled_path > 0.0 { named_last(question, path) } else { 0.0 };
             }
-            scan.depth =
-                (1.0 + memchr::memchr_iter(b'/', path.as_os_str().as_encoded_bytes()).count() as f32).ln();
+            scan.header = path.extension().is_some_and(|extension| extension == "h").into();
             match class {
                 _ if question.asks_for.is_some_and(|asked| asked.is_answered_by(class, path)) => {
                     scan.test = -1.0
@@ -50,7 +53,7 @@ pub(super) fn candidates(
                 Some(Class::Configuration) => scan.data = 1.0,
                 Some(Class::Data) => scan.data = RECORDS,
                 Some(Class::Derived) => scan.derived = 1.0,
-                None => {}
+                None => scan.other = (!is_code(path)).into(),
             }
             Candidate { id: FileId(id), class, scan, ..Candidate::default() }
         })
@@ -60,7 +63,21 @@ pub(super) fn candidates(
     make_relative(&mut candidates, |file| &mut file.scan.pairs);
     make_relative(&mut candidates, |file| &mut file.scan.directory);
     make_relative(&mut candidates, |file| &mut file.scan.name);
+
+    let density = |file: &Candidate| file.scan.text + file.scan.headline;
+    let mut ladder: Vec<_> = candidates.iter().filter(|file| file.class.is_none()).map(density).collect();
+    ladder.par_sort_unstable_by(|a, b| b.total_cmp(a));
+    candidates.par_iter_mut().for_each(|file| {
+        file.scan.place = (ladder.partition_point(|&above| above > density(file)) as f32).ln_1p() / 3.0
+    });
     candidates
+}
+
+/// 1 if the file is the last of its kind that the question names, 1/2 if it is the last but one, and so on.
+fn named_last(question: &Question, path: &Path) -> f32 {
+    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let after = name.rfind('.').zip(question.text.rfind(name));
+    after.map_or(0.0, |(dot, at)| (question.text[at..].matches(&name[dot..]).count() as f32).recip())
 }
 
 fn count_signals(masses: &Masses, tally: &Tally) -> ScanSignals {
@@ -72,13 +89,12 @@ fn count_signals(masses: &Masses, tally: &Tally) -> ScanSignals {
     };
     for count in &tally.counts {
         let (mass, share) = (masses.of(count.term), masses.headline_share(count.term));
-        let worth = repeats(f32::from(count.in_text), tally.words as f32 / masses.mean_words);
+        let worth = (f32::from(count.in_text) * 1000.0 / (tally.words as f32 + DENSITY_PADDING)).ln_1p();
         signals.text += mass * worth;
         signals.headline += share * worth;
         signals.coverage += share;
         if count.in_name {
             signals.name += mass;
-            signals.headline_name += share;
         } else if count.in_directory {
             signals.directory += mass;
         }

@@ -7,12 +7,9 @@ use crate::lines::{Span, line_around};
 use crate::syntax::shape;
 use crate::words::words;
 
-/// BM25's usual constants: how soon repeats stop counting, and how much length dilutes them.
-const SATURATION: f32 = 1.2;
-const LENGTH_EFFECT: f32 = 0.75;
+/// Tests and docs say little about which words are rare in code, and count for this much.
+const ASIDE_WEIGHT: f32 = 0.05;
 
-/// About forty lines of code.
-const WINDOW_BYTES: u32 = 1_600;
 /// Terms this close continue a phrase, across a placeholder or a literal split over two lines.
 const PHRASE_GAP_BYTES: u32 = 64;
 /// A phrase may pass over this many of the question's terms: the values that filled its placeholders.
@@ -32,36 +29,25 @@ pub struct Masses {
     /// Zero for terms outside the first line.
     headline: Vec<f32>,
     headline_total: f32,
-    /// How many files have each term.
-    pub files_with: Vec<u32>,
-    pub mean_words: f32,
+    /// Whether any file has each term.
+    pub is_found: Vec<bool>,
     places: Vec<Vec<usize>>,
     /// The question's neighbouring words, stop words too, if it is short enough to be one message.
     word_pairs: Vec<(String, String)>,
 }
 
-/// The longest run of terms in the question's own order.
-#[derive(Clone, Copy, Default)]
-pub struct Phrase {
-    pub mass: f32,
-    /// From 0 to 1: how nearly one string literal is the question.
-    pub quoted: f32,
-}
-
 impl Masses {
     pub fn new(question: &Question, tallies: &[Tally]) -> Self {
-        let mut files_with = vec![0; question.terms.len()];
-        tallies
-            .iter()
-            .flat_map(|tally| &tally.counts)
-            .for_each(|count| files_with[usize::from(count.term)] += 1);
+        let (mut files_with, mut files) = (vec![0.0; question.terms.len()], 0.0);
+        for tally in tallies {
+            let weight = if tally.class.is_none() { 1.0 } else { ASIDE_WEIGHT };
+            tally.counts.iter().for_each(|count| files_with[usize::from(count.term)] += weight);
+            files += weight;
+        }
         let (mut all, mut headline) = (Vec::new(), Vec::new());
-        for (term, &files) in question.terms.iter().zip(&files_with) {
-            let rarity = if term.is_compound && files == 0 {
-                0.0
-            } else {
-                rarity(files.max(1) as usize, tallies.len())
-            };
+        for (term, &having) in question.terms.iter().zip(&files_with) {
+            let rarity =
+                if term.is_compound && having == 0.0 { 0.0 } else { rarity(f32::max(having, 1.0), files) };
             all.push(rarity * (1.0 + (term.count as f32).ln()));
             headline.push(if term.in_headline { rarity } else { 0.0 });
         }
@@ -70,16 +56,14 @@ impl Masses {
             let places = &mut places[usize::from(term)];
             places.extend((places.len() < PLACES_PER_TERM).then_some(place));
         }
-        let words: f64 = tallies.iter().map(|tally| f64::from(tally.words)).sum();
         Self {
             headline_total: headline.iter().sum::<f32>().max(f32::MIN_POSITIVE),
-            mean_words: (words as f32 / tallies.len().max(1) as f32).max(1.0),
             word_pairs: Some(word_pairs(&question.text))
                 .filter(|pairs| pairs.len() <= MESSAGE_WORDS)
                 .unwrap_or_default(),
             all,
             headline,
-            files_with,
+            is_found: files_with.iter().map(|&having| having > 0.0).collect(),
             places,
         }
     }
@@ -88,71 +72,43 @@ impl Masses {
         self.all[usize::from(term)]
     }
 
+    pub fn of_all(&self, hits: &[Hit]) -> f32 {
+        hits.iter().map(|hit| self.of(hit.term)).sum()
+    }
+
     /// The term's part of the first line's mass.
     pub fn headline_share(&self, term: TermId) -> f32 {
         self.headline[usize::from(term)] / self.headline_total
     }
 
-    /// The greatest mass of distinct terms within one window: of the whole question, and of its first line.
-    pub fn best_window(&self, hits: &[Hit]) -> (f32, f32) {
-        let (mut inside, mut oldest) = ([0u32; 256], 0);
-        let (mut now, mut best) = ((0.0, 0.0), (0f32, 0f32));
-        for hit in hits {
-            while hits[oldest].at + WINDOW_BYTES < hit.at {
-                let term = hits[oldest].term;
-                inside[usize::from(term)] -= 1;
-                if inside[usize::from(term)] == 0 {
-                    now = (now.0 - self.of(term), now.1 - self.headline_share(term));
-                }
-                oldest += 1;
-            }
-            inside[usize::from(hit.term)] += 1;
-            if inside[usize::from(hit.term)] == 1 {
-                now = (now.0 + self.of(hit.term), now.1 + self.headline_share(hit.term));
-                best = (best.0.max(now.0), best.1.max(now.1));
-            }
-        }
-        best
-    }
-
-    pub fn best_phrase(&self, text: &str, hits: &[Hit]) -> Phrase {
+    /// From 0 to 1: how nearly one string literal in `text` is the question.
+    ///
+    /// It follows runs of terms in the question's own order, and compares the longest word by word.
+    pub fn best_quote(&self, text: &str, hits: &[Hit]) -> f32 {
         #[derive(Clone, Copy)]
         struct Run {
             place: usize,
             first_at: u32,
             last_at: u32,
             terms: usize,
-            mass: f32,
         }
-        let (mut open, mut mass, mut quoted) = (Vec::<Run>::new(), 0f32, 0f32);
-        let mut longest = 0;
-        for hit in hits {
+        let (mut open, mut longest, mut best) = (Vec::<Run>::new(), 2, 0f32);
+        for hit in hits.iter().take_while(|_| !self.word_pairs.is_empty()) {
             open.retain(|run| run.last_at + PHRASE_GAP_BYTES >= hit.at);
             for &place in &self.places[usize::from(hit.term)] {
                 let follows =
                     |run: &&Run| run.last_at < hit.at && place.wrapping_sub(run.place + 1) <= PHRASE_SKIP;
-                let fresh = Run { place, first_at: hit.at, last_at: hit.at, terms: 0, mass: 0.0 };
-                let before = open.iter().filter(follows).max_by_key(|run| run.terms).unwrap_or(&fresh);
-                let run = Run {
-                    place,
-                    last_at: hit.at,
-                    terms: before.terms + 1,
-                    mass: before.mass + self.of(hit.term),
-                    ..*before
-                };
-                if run.terms > 1 {
-                    mass = mass.max(run.mass);
+                let before = open.iter().filter(follows).max_by_key(|run| run.terms);
+                let (first_at, terms) = before.map_or((hit.at, 1), |run| (run.first_at, run.terms + 1));
+                if terms >= longest
+                    && let Some(share) = self.quoted_share(text, first_at as usize..hit.at as usize)
+                {
+                    (longest, best) = (terms, best.max(share));
                 }
-                if run.terms > 1 && run.terms >= longest && !self.word_pairs.is_empty() {
-                    if let Some(share) = self.quoted_share(text, run.first_at as usize..run.last_at as usize)
-                    {
-                        (longest, quoted) = (run.terms, quoted.max(share));
-                    }
-                }
-                open.push(run);
+                open.push(Run { place, first_at, last_at: hit.at, terms });
             }
         }
-        Phrase { mass, quoted }
+        best
     }
 
     /// How much of the question's wording the lines of a run have. `None` unless it starts in a string literal.
@@ -178,13 +134,25 @@ fn word_pairs(text: &str) -> Vec<(String, String)> {
 }
 
 /// BM25's inverse document frequency.
-pub fn rarity(having: usize, of: usize) -> f32 {
-    (1.0 + (of.saturating_sub(having) as f32 + 0.5) / (having as f32 + 0.5)).ln()
+pub fn rarity(having: f32, of: f32) -> f32 {
+    (((of - having).max(0.0) + 0.5) / (having + 0.5)).ln_1p()
 }
 
-/// BM25's worth of `count` repeats in a text that is `relative_length` times the usual.
-pub fn repeats(count: f32, relative_length: f32) -> f32 {
-    count / (count + SATURATION * (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * relative_length))
+/// The greatest `mass` of distinct terms within any `bytes` of the text.
+pub fn best_window(hits: &[Hit], bytes: u32, mass: impl Fn(TermId) -> f32) -> f32 {
+    let (mut inside, mut oldest, mut now, mut best) = ([0u32; 256], 0, 0.0, 0f32);
+    for hit in hits {
+        while hits[oldest].at + bytes < hit.at {
+            let term = hits[oldest].term;
+            inside[usize::from(term)] -= 1;
+            now -= if inside[usize::from(term)] == 0 { mass(term) } else { 0.0 };
+            oldest += 1;
+        }
+        now += if inside[usize::from(hit.term)] == 0 { mass(hit.term) } else { 0.0 };
+        inside[usize::from(hit.term)] += 1;
+        best = best.max(now);
+    }
+    best
 }
 
 /// Each term of `hits`, once, with its count.
@@ -200,23 +168,8 @@ pub fn hits_in<'a>(hits: &'a [Hit], span: &Span) -> &'a [Hit] {
     &hits[from..from + hits[from..].partition_point(|hit| (hit.at as usize) < span.end)]
 }
 
-/// How a name matches the question, given the hits in it.
-#[derive(Clone, Copy, Default)]
-pub struct NameMatch {
-    pub mass: f32,
-    /// The part of the first line's mass that the name has.
-    pub headline_share: f32,
-    /// The part of the name's words that the question has.
-    pub word_share: f32,
-}
-
-impl NameMatch {
-    pub fn new(masses: &Masses, name: &str, hits: &[Hit]) -> Self {
-        let found = hits.chunk_by(|a, b| a.at == b.at).count();
-        Self {
-            mass: hits.iter().map(|hit| masses.of(hit.term)).sum(),
-            headline_share: hits.iter().map(|hit| masses.headline_share(hit.term)).sum::<f32>().min(1.0),
-            word_share: found as f32 / words(name).count().max(found).max(1) as f32,
-        }
-    }
+/// The part of a name's words that the question has, given the hits in it.
+pub fn word_share(name: &str, hits: &[Hit]) -> f32 {
+    let found = hits.chunk_by(|a, b| a.at == b.at).count();
+    if found == 0 { 0.0 } else { found as f32 / words(name).count().max(found) as f32 }
 }

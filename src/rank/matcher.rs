@@ -8,11 +8,15 @@ use super::starts::{Start, Starts};
 use super::terms;
 use crate::words::{word_end, words};
 
-/// Holds a tree's distinct candidate words with few collisions, and still fits a core's cache.
-const MEMO_BITS: u32 = 13;
+/// The memo's size as a power of two: for a whole tree's distinct candidate words, and for a few files'.
+const TREE_MEMO_BITS: u32 = 14;
+const FILE_MEMO_BITS: u32 = 11;
+
+/// What stemming takes off at most, as from `internationalizations`.
+const MAX_ENDING_BYTES: usize = 12;
 
 /// A term, found at a byte offset.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Hit {
     pub at: u32,
     pub term: TermId,
@@ -22,8 +26,9 @@ pub struct Hit {
 pub struct Matcher {
     starts: Starts,
     stems: FxHashMap<String, TermId>,
-    /// The starts of stems, so that `query` followed by `set` can be tried as `queryset`.
-    beginnings: FxHashSet<Vec<u8>>,
+    /// The starts of stems, each with the letters that can follow it, so that `query` followed by `set`
+    /// is tried as `queryset`.
+    beginnings: FxHashMap<Vec<u8>, u32>,
     /// Terms that are not ASCII, and which term each pattern is.
     foreign: Option<(AhoCorasick, Vec<TermId>)>,
 }
@@ -40,7 +45,7 @@ impl Matcher {
             }
         }
 
-        let (mut starts, mut beginnings) = (Starts::new(), FxHashSet::default());
+        let (mut starts, mut beginnings) = (Starts::new(), FxHashMap::default());
         for (stem, &id) in &stems {
             let (term, stem, bucket) = (&question.terms[usize::from(id)], stem.as_bytes(), usize::from(id));
             starts.admit(stem, bucket);
@@ -56,7 +61,9 @@ impl Matcher {
             }
             let first_word = words(&term.word).next().filter(|_| term.is_compound);
             starts.admit(first_word.map_or(&stem[..stem.len().min(3)], str::as_bytes), bucket);
-            beginnings.extend((1..stem.len()).map(|length| stem[..length].to_vec()));
+            (1..stem.len()).for_each(|length| {
+                *beginnings.entry(stem[..length].to_vec()).or_default() |= letter_bit(stem[length])
+            });
         }
 
         let spellings = |stem: &str| {
@@ -73,18 +80,28 @@ impl Matcher {
     }
 
     pub fn finder(&self) -> Finder<'_> {
-        Finder { matcher: self, starts: Vec::new(), memo: vec![Meaning::default(); 1 << MEMO_BITS] }
+        self.finder_with(FILE_MEMO_BITS)
+    }
+
+    pub fn finder_for_tree(&self) -> Finder<'_> {
+        self.finder_with(TREE_MEMO_BITS)
+    }
+
+    fn finder_with(&self, bits: u32) -> Finder<'_> {
+        let memo = Memo { matcher: self, meanings: vec![Meaning::default(); 1 << bits], shift: 64 - bits };
+        Finder { memo, starts: Vec::new(), hits: Vec::new() }
     }
 
     #[cold]
     fn mean(&self, key: u64, written: &[u8]) -> Meaning {
-        let word: String = written
-            .iter()
-            .filter(|b| b.is_ascii_alphanumeric())
-            .map(|b| b.to_ascii_lowercase() as char)
-            .collect();
-        let term = self.stems.get(&terms::stem(&word)).copied();
-        Meaning { key, term, may_go_on: self.beginnings.contains(word.as_bytes()) }
+        let letters = written.iter().filter(|byte| byte.is_ascii_alphanumeric());
+        let word: String = letters.map(|byte| char::from(byte.to_ascii_lowercase())).collect();
+        // Stemming is the costly step, and no ending is longer than this.
+        let root = &word.as_bytes()[..word.len().saturating_sub(MAX_ENDING_BYTES)];
+        let may_be_term = root.is_empty() || self.beginnings.contains_key(root);
+        let term = may_be_term.then(|| self.stems.get(&terms::stem(&word))).flatten();
+        let next = self.beginnings.get(word.as_bytes()).copied().unwrap_or(0);
+        Meaning { key, next, term: term.copied().unwrap_or(0), is_term: term.is_some() }
     }
 }
 
@@ -92,62 +109,87 @@ impl Matcher {
 #[derive(Clone, Copy, Default)]
 struct Meaning {
     key: u64,
-    term: Option<TermId>,
-    may_go_on: bool,
+    /// The letters with which a next word could join it into a term.
+    next: u32,
+    term: TermId,
+    is_term: bool,
 }
 
-/// One thread's use of a [`Matcher`]. It remembers what words meant, so each is stemmed about once.
-pub struct Finder<'a> {
+/// Remembers what words meant, so that each is stemmed about once.
+struct Memo<'a> {
     matcher: &'a Matcher,
+    meanings: Vec<Meaning>,
+    shift: u32,
+}
+
+impl Memo<'_> {
+    #[inline(always)]
+    fn recall(&mut self, key: u64, written: &[u8]) -> Meaning {
+        let meaning = &mut self.meanings[(key >> self.shift) as usize];
+        if meaning.key != key {
+            *meaning = self.matcher.mean(key, written);
+        }
+        *meaning
+    }
+}
+
+/// One thread's use of a [`Matcher`].
+pub struct Finder<'a> {
+    memo: Memo<'a>,
     starts: Vec<Start>,
-    memo: Vec<Meaning>,
+    hits: Vec<Hit>,
 }
 
 impl Finder<'_> {
-    /// The hits in `text`, in order.
-    pub fn hits(&mut self, text: &str) -> Vec<Hit> {
-        let mut hits = Vec::new();
-        self.find(text.as_bytes(), |hit| hits.push(hit));
-        if self.matcher.foreign.is_some() {
-            hits.sort_by_key(|hit| hit.at);
-        }
-        hits
-    }
-
-    /// Reports each hit in `text`, and returns how many words the text has.
-    #[inline]
-    pub fn find(&mut self, text: &[u8], mut report: impl FnMut(Hit)) -> u32 {
-        let (count, words) = self.matcher.starts.find(text, &mut self.starts);
-        for &Start { at, length } in &self.starts[..count] {
+    /// The hits in `text`, in order, and how many words it has.
+    pub fn find(&mut self, text: &[u8]) -> (&[Hit], u32) {
+        let matcher = self.memo.matcher;
+        let (candidates, words) = matcher.starts.find(text, &mut self.starts);
+        self.hits.clear();
+        for &Start { at, length } in &self.starts[..candidates] {
             let (first, mut key) = (at as usize, 0);
             let (mut start, mut end) =
                 (first, if length == 0 { word_end(text, first) } else { first + length as usize });
-            while end - first <= MAX_TERM_BYTES + 8 {
+            while end - first <= MAX_TERM_BYTES + MAX_ENDING_BYTES {
                 key = hash(key, text, start, end);
-                let meaning = &mut self.memo[(key >> (64 - MEMO_BITS)) as usize];
-                if meaning.key != key {
-                    *meaning = self.matcher.mean(key, &text[first..end]);
-                }
-                if let Some(term) = meaning.term {
-                    report(Hit { at, term });
-                }
-                if !meaning.may_go_on {
-                    break;
-                }
-                start = end + usize::from(matches!(text.get(end), Some(b'_' | b'-')));
-                if !text.get(start).is_some_and(u8::is_ascii_alphanumeric) {
+                let meaning = self.memo.recall(key, &text[first..end]);
+                // Pushed always and kept by counting, because a branch here could not be predicted.
+                let kept = self.hits.len() + usize::from(meaning.is_term);
+                self.hits.push(Hit { at, term: meaning.term });
+                self.hits.truncate(kept);
+
+                let byte_at = |at: usize| text.get(at).copied().unwrap_or(0);
+                start = end + usize::from((byte_at(end) == b'_') | (byte_at(end) == b'-'));
+                if meaning.next & letter_bit(byte_at(start)) == 0 {
                     break;
                 }
                 end = word_end(text, start);
             }
         }
-        if let Some((patterns, ids)) = self.matcher.foreign.as_ref().filter(|_| !text.is_ascii()) {
-            for found in patterns.find_overlapping_iter(text) {
-                report(Hit { at: found.start() as u32, term: ids[found.pattern().as_usize()] });
-            }
+        if let Some((patterns, ids)) = matcher.foreign.as_ref().filter(|_| !text.is_ascii()) {
+            let found = patterns.find_overlapping_iter(text);
+            self.hits.extend(
+                found.map(|found| Hit { at: found.start() as u32, term: ids[found.pattern().as_usize()] }),
+            );
+            self.hits.sort_by_key(|hit| hit.at);
         }
-        words
+        (&self.hits, words)
     }
+}
+
+/// One bit for each letter, one for all digits, and none for any other byte.
+#[inline(always)]
+fn letter_bit(byte: u8) -> u32 {
+    const BITS: [u32; 256] = {
+        let (mut bits, mut byte) = ([0; 256], 0u8);
+        while byte < 128 {
+            bits[byte as usize] =
+                if byte.is_ascii_alphabetic() { 1 << (byte & 31) } else { byte.is_ascii_digit() as u32 };
+            byte += 1;
+        }
+        bits
+    };
+    BITS[usize::from(byte)]
 }
 
 /// Folds `text[start..end]`, whatever its case, into `seed`.
@@ -174,7 +216,7 @@ mod tests {
 
     fn found(question: &str, text: &str) -> Vec<(usize, String)> {
         let question = Question::new(question).unwrap();
-        let hits = Matcher::new(&question).finder().hits(text);
+        let hits = Matcher::new(&question).finder().find(text.as_bytes()).0.to_vec();
         hits.iter().map(|hit| (hit.at as usize, question.terms[usize::from(hit.term)].word.clone())).collect()
     }
 
@@ -218,8 +260,8 @@ mod tests {
                 let term = *matcher.stems.get(&terms::stem(&word.to_ascii_lowercase()))?;
                 Some(Hit { at: (word.as_ptr().addr() - text.as_ptr().addr()) as u32, term })
             });
-            let mut hits = Vec::new();
-            let count = matcher.finder().find(text.as_bytes(), |hit| hits.push(hit));
+            let mut finder = matcher.finder();
+            let (hits, count) = finder.find(text.as_bytes());
             assert_eq!(count as usize, words(&text).count(), "{text:?}");
             expected.for_each(|hit| assert!(hits.contains(&hit), "{hit:?} in {text:?}"));
         }

@@ -42,8 +42,8 @@ const SECOND_LOOK_TESTS: usize = 4;
 /// In a tree of huge files, the second look would otherwise cost more than the scan.
 const SECOND_LOOK_BYTES: u64 = 24 << 20;
 
-/// A match is strong if one window of the best file has this part of the first line's mass.
-const STRONG_WINDOW: f32 = 0.5;
+/// A match is strong if one of the best files has this much [agreement](Candidate::agreement).
+const STRONG_AGREEMENT: f32 = 0.5;
 
 /// A file that has some term of the question.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +52,8 @@ pub struct Candidate {
     pub class: Option<Class>,
     pub scan: ScanSignals,
     pub look: LookSignals,
+    /// The part of the first line's mass that its best forty lines and its path have.
+    pub agreement: f32,
     pub score: f32,
     /// The probability that this is the file sought. They sum to 1 over [`Ranking::best`].
     pub chance: f32,
@@ -92,8 +94,7 @@ impl<'a> Ranking<'a> {
         rest.iter_mut().for_each(|file| file.score = file.scan.score(&weights));
         let mut best = take_best(&mut rest, &inventory);
 
-        let read = |file: &Candidate| workspace.unmasked_text(&inventory[file.id].path).ok();
-        second::look(question, &masses, &matcher, &mut best, read);
+        second::look((question, &masses, &matcher), (workspace, &inventory), &mut best);
         let (scan, look) = (
             Signals::weights(weights::FILE, question.length()),
             Signals::weights(weights::FILE, question.length()),
@@ -149,8 +150,8 @@ impl<'a> Ranking<'a> {
 
     /// The words of the question's first line that no file has, in any form.
     pub fn missing_words(&self) -> Vec<String> {
-        let terms = self.question.terms.iter().zip(&self.masses.files_with);
-        let missing = terms.filter(|&(term, &files)| files == 0 && term.in_headline && !term.is_compound);
+        let terms = self.question.terms.iter().zip(&self.masses.is_found);
+        let missing = terms.filter(|&(term, &is_found)| !is_found && term.in_headline && !term.is_compound);
         missing.map(|(term, _)| term.word.clone()).collect()
     }
 
@@ -158,8 +159,8 @@ impl<'a> Ranking<'a> {
     pub fn is_strong(&self) -> bool {
         let is_strong = |file: &Candidate| {
             // A long report's title is often in words of its own, and its body makes up for that.
-            let needed = STRONG_WINDOW * (1.0 - self.question.length());
-            file.look.headline_window.max(file.scan.headline_name) >= needed
+            let needed = STRONG_AGREEMENT * (1.0 - self.question.length());
+            file.agreement >= needed
         };
         self.best.iter().take(3).any(is_strong)
     }

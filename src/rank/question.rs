@@ -39,21 +39,14 @@ pub struct Term {
     pub is_compound: bool,
 }
 
-/// A name that the question spells out.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Mention {
-    /// It is written as code is: `snake_case`, `camelCase`, `call()`, `a.b`, or in backticks.
-    pub is_code: bool,
-    pub in_headline: bool,
-}
-
 #[derive(Debug)]
 pub struct Question {
     pub text: String,
     pub terms: Vec<Term>,
     /// The terms as they follow each other in the text, without compounds.
     pub sequence: Vec<TermId>,
-    pub mentions: FxHashMap<String, Mention>,
+    /// The names that it spells out, and whether as code: `snake_case`, `camelCase`, `call()`, `a.b`, or in backticks.
+    pub mentions: FxHashMap<String, bool>,
     /// Runs such as `a/b/c.py` and `a.b.C`, in lower case and cut into their parts.
     pub paths: Vec<Vec<String>>,
     /// The kind of file that it asks for, as in "which tests cover this?".
@@ -72,14 +65,7 @@ impl Question {
         if terms.is_empty() {
             (terms, sequence) = find_terms(&text, headline.len(), |_| false);
         }
-        Ok(Self {
-            mentions: find_mentions(&text, headline.len()),
-            paths: find_paths(&text),
-            terms,
-            sequence,
-            asks_for,
-            text,
-        })
+        Ok(Self { mentions: find_mentions(&text), paths: find_paths(&text), terms, sequence, asks_for, text })
     }
 
     pub fn check_length(bytes: usize) -> Result<(), Error> {
@@ -158,8 +144,8 @@ fn runs_of_one_script(mut name: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-fn find_mentions(text: &str, headline_end: usize) -> FxHashMap<String, Mention> {
-    let mut mentions = FxHashMap::<String, Mention>::default();
+fn find_mentions(text: &str) -> FxHashMap<String, bool> {
+    let mut mentions = FxHashMap::<String, bool>::default();
     let is_bare_symbol = !text.contains(char::is_whitespace);
     for span in identifiers(text) {
         let (before, name, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
@@ -171,9 +157,7 @@ fn find_mentions(text: &str, headline_end: usize) -> FxHashMap<String, Mention> 
             || after.starts_with(['(', '`'])
             || is_member;
         if is_code || !terms::is_stop_word(&name.to_ascii_lowercase()) {
-            let mention = mentions.entry(name.to_owned()).or_default();
-            mention.is_code |= is_code;
-            mention.in_headline |= span.start < headline_end;
+            *mentions.entry(name.to_owned()).or_default() |= is_code;
         }
     }
     mentions

@@ -3,9 +3,10 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
+use super::class::Class;
+use super::mass::word_share;
 use super::matcher::{Finder, Hit, Matcher};
 use super::question::{Question, TermId};
-use crate::words::words;
 use crate::workspace::Skim;
 
 /// Two terms this close are a phrase, with room for a short word between them.
@@ -30,6 +31,7 @@ pub struct Tally {
     /// In order of term, so that sums over it do not depend on where a file was cut into pieces.
     pub counts: Box<[Count]>,
     pub words: u32,
+    pub class: Option<Class>,
     /// How many of the question's neighbouring terms are neighbours here too.
     pub pairs: u16,
     /// The part of the file name's words that the question has.
@@ -49,7 +51,7 @@ pub struct Scan<'a> {
 impl<'a> Scan<'a> {
     pub fn new(question: &Question, matcher: &'a Matcher) -> Self {
         let terms = question.terms.len();
-        let (mut pair_numbers, mut pairs) = (vec![0; (terms + 1) * terms], 0);
+        let (mut pair_numbers, mut pairs) = (vec![0; terms * terms], 0);
         for pair in question.sequence.windows(2).filter(|pair| pair[0] != pair[1]) {
             let number = &mut pair_numbers[usize::from(pair[0]) * terms + usize::from(pair[1])];
             if *number == 0 {
@@ -58,7 +60,14 @@ impl<'a> Scan<'a> {
             }
         }
         let pairs_seen = vec![false; usize::from(pairs) + 1];
-        Self { finder: matcher.finder(), in_text: [0; 256], words: 0, terms, pair_numbers, pairs_seen }
+        Self {
+            finder: matcher.finder_for_tree(),
+            in_text: [0; 256],
+            words: 0,
+            terms,
+            pair_numbers,
+            pairs_seen,
+        }
     }
 }
 
@@ -66,29 +75,26 @@ impl Skim for Scan<'_> {
     type Summary = Tally;
 
     fn feed(&mut self, text: &[u8]) {
-        let (mut last_term, mut last_at) = (self.terms, 0);
-        self.words += self.finder.find(text, |Hit { at, term }| {
-            let term = usize::from(term);
-            self.in_text[term] += 1;
-            if at != last_at || last_term == self.terms {
-                let before = if at.wrapping_sub(last_at) <= PAIR_BYTES { last_term } else { self.terms };
-                self.pairs_seen[usize::from(self.pair_numbers[before * self.terms + term])] = true;
-                (last_term, last_at) = (term, at);
-            }
-        });
+        let (hits, words) = self.finder.find(text);
+        self.words += words;
+        // Free of branches, since a long question has a hit at every fourth word.
+        let mut last = Hit { at: u32::MAX / 2, term: 0 };
+        for &hit in hits {
+            self.in_text[usize::from(hit.term)] += 1;
+            let pair = self.pair_numbers[usize::from(last.term) * self.terms + usize::from(hit.term)];
+            self.pairs_seen[usize::from(pair * u16::from(hit.at.wrapping_sub(last.at) <= PAIR_BYTES))] = true;
+            last = std::hint::select_unpredictable(hit.at == last.at, last, hit);
+        }
     }
 
     fn finish(&mut self, path: &Path) -> Tally {
         let name = name_of(path);
         let mut places = [(false, false); 256];
-        let mut named = Vec::new();
-        self.finder.find(name.as_bytes(), |hit| {
-            places[usize::from(hit.term)].0 = true;
-            named.push(hit.at);
-        });
-        named.dedup();
+        let in_name = self.finder.find(name.as_bytes()).0;
+        in_name.iter().for_each(|hit| places[usize::from(hit.term)].0 = true);
+        let name_share = word_share(name, in_name);
         let directory = path.parent().unwrap_or(path).as_os_str().as_bytes();
-        self.finder.find(directory, |hit| places[usize::from(hit.term)].1 = true);
+        self.finder.find(directory).0.iter().for_each(|hit| places[usize::from(hit.term)].1 = true);
 
         let counts = (0..=TermId::MAX).zip(&mut self.in_text[..self.terms]).zip(places).filter_map(
             |((term, count), place)| {
@@ -104,12 +110,9 @@ impl Skim for Scan<'_> {
         let tally = Tally {
             counts: counts.collect(),
             words: std::mem::take(&mut self.words),
+            class: Class::of(path),
             pairs: self.pairs_seen[1..].iter().filter(|&&seen| seen).count() as u16,
-            name_share: if named.is_empty() {
-                0.0
-            } else {
-                named.len() as f32 / words(name).count().max(named.len()) as f32
-            },
+            name_share,
         };
         self.pairs_seen.fill(false);
         tally

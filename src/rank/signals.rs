@@ -51,10 +51,12 @@ macro_rules! signals {
 signals! {
     /// What the scan and the path tell of a file. "Relative" signals are divided by the best file's.
     ScanSignals {
-        /// BM25 of the whole question, relative.
+        /// How densely it has the question's terms, relative.
         text,
-        /// BM25 of the question's first line, relative.
+        /// The same, of the question's first line.
         headline,
+        /// The logarithm of its place among source files by those two.
+        place,
         /// The part of the first line's weight that the file has at all.
         coverage,
         /// Terms that are neighbours as in the question, relative.
@@ -63,16 +65,16 @@ signals! {
         directory,
         /// The weight of the terms in the file's name, relative.
         name,
-        /// The part of the first line's weight that the file's name has.
-        headline_name,
         /// The part of the name's words that the question has.
         name_share,
         /// The question spells out the path, the module or a stack frame.
         spelled_path,
+        /// How near the end the question names the file, as a stack trace names its innermost frame.
+        named_last,
         /// The logarithm of the number of words.
         size,
-        /// The logarithm of the number of directories above it.
-        depth,
+        /// It is a C header, and so mostly declares what another file does.
+        header,
         /// The file is a test or a fixture. This one is also the lift for a class that is asked for.
         test,
         documentation,
@@ -80,28 +82,26 @@ signals! {
         /// The file is configuration or data.
         data,
         derived,
+        /// Its extension is not that of a programming language.
+        other,
     }
 }
 
 signals! {
     /// What a second look at a file's text adds.
     LookSignals {
-        /// The weight of the terms in its best forty lines or so, relative.
-        window,
-        /// The same, of the first line's terms, as a part of their whole weight.
-        headline_window,
-        /// The weight of the longest run of terms in the question's own order, relative.
-        phrase,
-        /// The part of the question that one string literal has in order: a pasted message.
+        /// The weight of the terms in its best few lines, relative.
+        nearness,
+        /// How nearly one string literal is the question: a pasted message.
         quote,
-        /// The weight of the terms in the names that it defines, relative.
+        /// It has names that the question writes as code, letter for letter, and few other files do. Relative.
+        exact_names,
+        /// The part of the first line's weight that the names it defines have.
         defined_terms,
-        /// How well its best defined name matches the first line, relative.
+        /// How well its best defined name matches, relative.
         best_definition,
-        /// It defines names that the question writes as code, and that few other files define.
-        defines_code,
-        /// It defines names from the first line, and few other files do.
-        defines_headline,
+        /// The chance, by the first look, that the file sought imports this one.
+        imported,
         /// It defines the one name that the question consists of.
         defines_symbol,
     }
@@ -114,20 +114,16 @@ signals! {
         text,
         /// The same, of the question's first line.
         headline,
-        /// The weight of the longest run of terms in the question's own order, relative.
-        phrase,
-        /// The part of the question that one string literal has in order.
+        /// How nearly one string literal is the question.
         quote,
+        /// The logarithm of the number of the question's lines that it has, letter for letter.
+        pasted_lines,
         /// The weight of the terms in its name, relative.
         name,
-        /// The part of the first line's weight that its name has.
-        headline_name,
-        /// The part of its name's words that the question has.
-        name_share,
+        /// The same, of its owner's name.
+        owner,
         /// The question writes its name as code.
         mentioned,
-        /// The question's first line has its name.
-        mentioned_first,
         /// The question has its owner's name.
         owner_mentioned,
         /// The question consists of its name.
@@ -135,7 +131,8 @@ signals! {
         /// The logarithm of the number of lines.
         size,
         is_type,
-        /// It is a constant, or text outside any declaration.
+        is_value,
+        /// It is text outside any declaration.
         is_text,
         /// It is a test inside a file that is not one.
         is_test,

@@ -21,6 +21,7 @@ pub(super) fn write(view: &View) -> String {
         "status": report.status.name(),
         "judge": report.judge.unwrap_or("local"),
         "match": report.strength,
+        "terms": report.terms,
         "missing_words": report.missing_words,
         "files": view.files.iter().map(file).collect::<Value>(),
         "instructions": paths(&report.instructions),

@@ -52,6 +52,13 @@ pub(super) fn report(mut state: State, judge: Option<&Judge>, started: Instant) 
             }
             Some(_) => Strength::Weak,
         },
+        terms: ranking
+            .question
+            .terms
+            .iter()
+            .filter(|term| !term.is_compound)
+            .map(|term| term.stem.clone())
+            .collect(),
         missing_words: ranking.missing_words(),
         warnings: notices::warnings(&state, judge),
         files,

@@ -19,8 +19,8 @@ const MIN_CHANCE_PER_KB: f32 = 0.008;
 /// What an excerpt costs a reader beyond its source.
 const EXCERPT_BYTES: usize = 300;
 const MAX_SOURCE_BYTES: usize = 10_000;
-/// Parsing is most of what a search of a mid-sized tree costs, so source comes from few files.
-const MAX_SHOWN_FILES: usize = 4;
+/// Parsing is the largest cost after the scan, so no further file is quoted once those before it are this large.
+const SHOWN_FILES_BYTES: usize = 130_000;
 /// Files are parsed even if nothing of them will be shown, while they add up to no more than this.
 const CHEAP_PARSE_BYTES: u64 = 24_000;
 
@@ -41,7 +41,7 @@ pub(super) fn files<'a>(state: &State<'a>) -> Vec<&'a Candidate> {
 /// The best matching test, if the answer is not one.
 pub(super) fn best_test<'a>(state: &State<'a>) -> Option<&'a Candidate> {
     let best = &state.ranking.best;
-    let is_apt = |test: &&Candidate| test.look.headline_window >= best[0].look.headline_window / 2.0;
+    let is_apt = |test: &&Candidate| test.agreement >= best[0].agreement / 2.0;
     best.iter()
         .find(|file| file.class == Some(Class::Test))
         .filter(is_apt)
@@ -51,11 +51,11 @@ pub(super) fn best_test<'a>(state: &State<'a>) -> Option<&'a Candidate> {
 /// The likeliest units of `files` that the judge has not ruled on. A weak match shows only the first.
 pub(super) fn picks(state: &mut State, files: &[FileId], is_strong: bool) -> Vec<Pick> {
     let mut cheap = 0;
-    let care = |(place, &file): (usize, &FileId)| {
+    let care = |&file: &FileId| {
         cheap += state.ranking.inventory[file].bytes;
-        (file, if place == 0 || cheap <= CHEAP_PARSE_BYTES { Care::Parsed } else { Care::Rough })
+        (file, if cheap <= CHEAP_PARSE_BYTES { Care::Parsed } else { Care::Rough })
     };
-    let cares = files.iter().enumerate().map(care).collect();
+    let cares = files.iter().map(care).collect();
     state.library.open_each(cares);
 
     // Choose among rough units first, so that only the files to be quoted are parsed.
@@ -82,7 +82,7 @@ fn choose(state: &State, files: &[FileId], is_strong: bool, care: Care) -> Vec<P
     }
     units.sort_by(|a, b| b.1.total_cmp(&a.1));
 
-    let (mut picks, mut shown_files, mut source_bytes) = (Vec::new(), Vec::new(), 0);
+    let (mut picks, mut shown_files, mut source_bytes, mut parsed_bytes) = (Vec::new(), Vec::new(), 0, 0);
     for (place, (id, chance, is_best_of_file, document)) in units.into_iter().enumerate() {
         if !is_best_of_file && (place >= MAX_LEADS || chance < MIN_LEAD_CHANCE) {
             continue;
@@ -90,11 +90,15 @@ fn choose(state: &State, files: &[FileId], is_strong: bool, care: Care) -> Vec<P
         let bytes: usize = super::excerpt::spans(document, id.unit).iter().map(|span| span.len()).sum();
         let pays = chance * 1000.0 / (bytes + EXCERPT_BYTES) as f32 >= MIN_CHANCE_PER_KB;
         let has_room = source_bytes + bytes <= MAX_SOURCE_BYTES
-            && (shown_files.contains(&id.file) || shown_files.len() < MAX_SHOWN_FILES);
-        let is_shown = (place == 0 || is_strong && pays && has_room) && state.library.has(id.file, care);
+            && (shown_files.contains(&id.file) || parsed_bytes < SHOWN_FILES_BYTES);
+        let is_shown =
+            (source_bytes == 0 || is_strong && pays && has_room) && state.library.has(id.file, care);
         if is_shown {
             source_bytes += bytes;
-            shown_files.extend((!shown_files.contains(&id.file)).then_some(id.file));
+            if !shown_files.contains(&id.file) {
+                shown_files.push(id.file);
+                parsed_bytes += document.text().as_str().len().min(SHOWN_FILES_BYTES * 2 / 3);
+            }
         }
         picks.push(Pick { id, chance, is_shown });
     }

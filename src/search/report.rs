@@ -18,6 +18,8 @@ pub struct Report {
     /// The provider's name, if one was asked.
     pub judge: Option<&'static str>,
     pub strength: Strength,
+    /// The stems that were looked for.
+    pub terms: Vec<String>,
     /// Words of the question that no file has.
     pub missing_words: Vec<String>,
     /// Best first, and those that the judge passed before any that it did not see.

@@ -106,6 +106,12 @@ pub fn same_family(a: &Path, b: &Path) -> bool {
     a.extension() == b.extension() || family(a).is_some() && family(a) == family(b)
 }
 
+/// Whether a file's name is that of a language in the table.
+pub fn is_known(path: &Path) -> bool {
+    languages::of(path, "").is_some()
+}
+
+/// Whether a file is cut by a grammar.
 pub fn is_code(path: &Path, text: &Text) -> bool {
     matches!(structure(path, text), Some(Structure::Tree(_)))
 }

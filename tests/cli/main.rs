@@ -4,6 +4,11 @@ mod sandbox;
 #[path = "../support/server.rs"]
 mod server;
 
+// Built as a test, an example is not also built as a program, and the study's tests need that program.
+#[path = "../../benches/study/clock.rs"]
+#[expect(dead_code, reason = "only its unit tests run here")]
+mod study_clock;
+
 mod auth;
 mod cache;
 mod docs;
