@@ -14,7 +14,8 @@ use serde_json::Value;
 const TARGETS: [&str; 3] = ["x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu", "aarch64-apple-darwin"];
 const LICENCE_NAMES: [&str; 6] = ["licen", "copying", "copyright", "notice", "unlicense", "mit-licen"];
 /// What is under these is not compiled in.
-const NOT_LINKED: [&str; 6] = ["tests", "test", "test_data", "testdata", "examples", "benches"];
+const NOT_LINKED: [&str; 7] =
+    ["node_modules", "tests", "test", "test_data", "testdata", "examples", "benches"];
 
 fn main() -> Result<()> {
     let overrides = Path::new(env!("CARGO_MANIFEST_DIR")).join("notices/overrides");

@@ -1,5 +1,5 @@
-//! Makes cases of two kinds that the labelled sets lack, from the corpora themselves: a pasted error
-//! message, and a bare symbol. Without them no weight could learn to serve those questions.
+//! Makes cases of kinds that the labelled sets lack, from the corpora themselves: a pasted error
+//! message, a bare symbol, and a phrase with some of the words of a name. Without them no weight could learn to serve those questions.
 
 use std::collections::BTreeMap;
 use std::slice;
@@ -8,10 +8,14 @@ use anyhow::Result;
 use jg::cancel::Cancel;
 use jg::rank::Class;
 use jg::syntax::{self, Kind};
+use jg::words::words;
 use jg::workspace::{Policy, Workspace};
 use regex::Regex;
 
 use crate::cases::{Case, Label};
+
+/// These teach only which unit of a file is meant. For files, people's own questions do better.
+pub const PHRASES: &str = "phrases";
 
 const CASES_PER_KIND: usize = 6;
 
@@ -49,10 +53,16 @@ pub fn cases(labelled: &[Case]) -> Result<Vec<Case>> {
                     messages.map(|text| ("messages", placeholder.replace_all(&text, "qux42").into_owned()));
                 let symbol = (unit.kind != Kind::Value && unit.own_name().len() > 5)
                     .then(|| ("symbols", unit.own_name().into()));
-                messages.chain(symbol).for_each(|key| found.entry(key).or_default().push(label.clone()));
+                let name: Vec<_> = words(unit.own_name()).map(str::to_lowercase).collect();
+                let phrase =
+                    (name.len() > 2).then(|| (PHRASES, format!("where is {} handled", name[1..].join(" "))));
+                messages
+                    .chain(symbol)
+                    .chain(phrase)
+                    .for_each(|key| found.entry(key).or_default().push(label.clone()));
             }
         }
-        for set in ["messages", "symbols"] {
+        for set in ["messages", "symbols", PHRASES] {
             let unique = found.iter().filter(|((kind, _), labels)| *kind == set && labels.len() == 1);
             cases.extend(random.choose_multiple(unique, CASES_PER_KIND).into_iter().map(
                 |((_, query), labels)| Case {

@@ -32,12 +32,13 @@ pub fn run(mut cases: Vec<Case>, ablate: bool, write: Option<&Path>) -> Result<(
     cases.extend(titles);
     let samples: Vec<_> = cases.iter().map(samples::of).collect::<Result<_>>()?;
 
+    let of_files = || samples.iter().filter(|sample| sample.file.set != derive::PHRASES);
     let tables = [
-        ("SCAN", ScanSignals::NAMES.to_vec(), samples.iter().map(|sample| &sample.scan).collect::<Vec<_>>()),
+        ("SCAN", ScanSignals::NAMES.to_vec(), of_files().map(|sample| &sample.scan).collect::<Vec<_>>()),
         (
             "FILE",
             [ScanSignals::NAMES, LookSignals::NAMES].concat(),
-            samples.iter().map(|sample| &sample.file).collect(),
+            of_files().map(|sample| &sample.file).collect(),
         ),
         ("UNIT", UnitSignals::NAMES.to_vec(), samples.iter().flat_map(|sample| &sample.units).collect()),
     ];

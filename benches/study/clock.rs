@@ -37,10 +37,9 @@ impl Clock {
             "turn.completed" | "turn.failed" => self.running.clear(),
             _ if item["type"] != "command_execution" => {}
             kind if kind == "item.completed" || item["status"] == "cancelled" => {
-                drop(self.running.remove(&id))
-            }
+                _ = self.running.remove(&id),}
             "item.started" => {
-                drop(self.running.insert(id, item["command"].as_str().is_some_and(is_plain_search)))
+                _ = self.running.insert(id, item["command"].as_str().is_some_and(is_plain_search))
             }
             _ => {}
         }
@@ -67,7 +66,7 @@ fn is_simple(command: &str) -> bool {
         match (quote, c) {
             (Some(open), c) if c == open => quote = None,
             (Some('\''), _) => {}
-            (_, '\\') => drop(chars.next()),
+            (_, '\\') => _ = chars.next(),
             (_, '$' | '`') | (None, ';' | '|' | '&' | '<' | '>' | '(' | ')' | '\n') => return false,
             (None, '\'' | '"') => quote = Some(c),
             _ => {}

@@ -92,8 +92,9 @@ pub fn condense(document: &Document, unit: usize, most_rows: usize, most_bytes: 
     let mut weights: Vec<f32> = (0..rows.len()).map(|at| 0.01 / (1.0 + at as f32 / 100.0)).collect();
     for (at, row) in rows.iter().enumerate() {
         let mass = document.mass_in(row) * worth(at);
-        for near in at.saturating_sub(CONTEXT_ROWS)..rows.len().min(at + CONTEXT_ROWS + 1) {
-            weights[near] += mass * (1.0 - near.abs_diff(at) as f32 / (CONTEXT_ROWS + 2) as f32);
+        let first = at.saturating_sub(CONTEXT_ROWS);
+        for (near, weight) in (first..=at + CONTEXT_ROWS).zip(&mut weights[first..]) {
+            *weight += mass * (1.0 - near.abs_diff(at) as f32 / (CONTEXT_ROWS + 2) as f32);
         }
     }
     weights.iter_mut().enumerate().for_each(|(at, weight)| *weight *= worth(at));

@@ -112,12 +112,14 @@ impl Document {
         let measure = |(index, unit): (usize, &Unit)| {
             let hits = self.hits_in(&unit.span);
             let own_name = if unit.opens { unit.own_name() } else { "" };
+            let in_name = self.hits_in(&self.name_span(unit, own_name));
             let owner =
                 unit.headers.last().zip(unit.owner()).map_or(0..0, |(&at, owner)| at..at + owner.len());
             let mut signals = UnitSignals {
                 quote: masses.best_quote(self.text().as_str(), hits),
                 pasted_lines: pasted[index].ln_1p(),
-                name: masses.of_all(self.hits_in(&self.name_span(unit, own_name))),
+                name: masses.of_all(in_name),
+
                 owner: masses.of_all(self.hits_in(&owner)),
                 mentioned: question.mentions.get(own_name).is_some_and(|&is_code| is_code).into(),
                 owner_mentioned: unit

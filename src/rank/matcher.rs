@@ -45,22 +45,22 @@ impl Matcher {
             }
         }
 
-        let (mut starts, mut beginnings) = (Starts::new(), FxHashMap::default());
+        let (mut forms, mut beginnings) = (Vec::new(), FxHashMap::default());
         for (stem, &id) in &stems {
-            let (term, stem, bucket) = (&question.terms[usize::from(id)], stem.as_bytes(), usize::from(id));
-            starts.admit(stem, bucket);
-            starts.admit(term.word.to_ascii_lowercase().as_bytes(), bucket);
+            let (term, stem) = (&question.terms[usize::from(id)], stem.as_bytes());
+            forms.push(stem.to_vec());
+            forms.push(term.word.to_ascii_lowercase().as_bytes().to_vec());
             // A short stem does not settle its forms' first four letters: `tri` is `try`, `use` is `using`.
             let root = stem.strip_suffix(b"i").or(stem.strip_suffix(b"e")).unwrap_or(stem);
             if root.len() < 4 {
                 for ending in ["s", "es", "ed", "ing", "er", "or", "e", "y", "ying", "ies", "ied", "ly", "al"]
                 {
-                    starts.admit(&[root, ending.as_bytes()].concat(), bucket);
+                    forms.push([root, ending.as_bytes()].concat());
                 }
-                starts.admit(&[stem, &stem[stem.len() - 1..]].concat(), bucket);
+                forms.push([stem, &stem[stem.len() - 1..]].concat());
             }
             let first_word = words(&term.word).next().filter(|_| term.is_compound);
-            starts.admit(first_word.map_or(&stem[..stem.len().min(3)], str::as_bytes), bucket);
+            forms.push(first_word.map_or(&stem[..stem.len().min(3)], str::as_bytes).to_vec());
             (1..stem.len()).for_each(|length| {
                 *beginnings.entry(stem[..length].to_vec()).or_default() |= letter_bit(stem[length])
             });
@@ -76,7 +76,7 @@ impl Matcher {
             .unzip();
         let foreign =
             (!patterns.is_empty()).then(|| AhoCorasick::new(patterns).ok()).flatten().map(|all| (all, ids));
-        Self { starts, stems, beginnings, foreign }
+        Self { starts: Starts::new(&forms), stems, beginnings, foreign }
     }
 
     pub fn finder(&self) -> Finder<'_> {

@@ -9,8 +9,9 @@ use crate::words::{identifiers, words};
 /// Longer text is a log or a file, not a question.
 pub const MAX_QUESTION_BYTES: usize = 64 << 10;
 
-/// A term's id is one byte, which keeps the counts for a large tree small.
-pub const MAX_TERMS: usize = 255;
+/// Further terms cost scan time and were not seen to improve a ranking.
+const MAX_TERMS: usize = 128;
+/// One byte, which keeps the counts for a large tree small.
 pub type TermId = u8;
 
 /// Longer runs of letters are hashes and encoded data.
@@ -85,14 +86,13 @@ impl Question {
     }
 }
 
-/// Terms in order of first use, so a long question loses only words that first appear late in it.
+/// The terms in order of first use, and their sequence.
 fn find_terms(text: &str, headline_end: usize, is_noise: impl Fn(&str) -> bool) -> (Vec<Term>, Vec<TermId>) {
-    let (mut terms, mut ids) = (Vec::<Term>::new(), FxHashMap::<String, TermId>::default());
+    let (mut terms, mut places) = (Vec::<Term>::new(), FxHashMap::<String, usize>::default());
     let mut add = |word: &str, stem: String, at: usize, is_compound: bool| {
-        let id = match ids.get(&stem) {
-            Some(&id) => id,
-            None if terms.len() == MAX_TERMS || stem.len() > MAX_TERM_BYTES => return None,
-            None => {
+        let place = *places
+            .entry(Some(stem).filter(|stem| stem.len() <= MAX_TERM_BYTES)?)
+            .or_insert_with_key(|stem| {
                 let in_headline = at < headline_end && terms.len() < MAX_HEADLINE_TERMS;
                 terms.push(Term {
                     word: word.into(),
@@ -101,11 +101,10 @@ fn find_terms(text: &str, headline_end: usize, is_noise: impl Fn(&str) -> bool) 
                     in_headline,
                     is_compound,
                 });
-                *ids.entry(stem).or_insert((terms.len() - 1) as TermId)
-            }
-        };
-        terms[usize::from(id)].count += 1;
-        Some(id)
+                terms.len() - 1
+            });
+        terms[place].count += 1;
+        Some(place)
     };
     let mut sequence = Vec::new();
     for span in identifiers(text) {
@@ -131,7 +130,21 @@ fn find_terms(text: &str, headline_end: usize, is_noise: impl Fn(&str) -> bool) 
             }
         }
     }
-    (terms, sequence)
+    keep_telling(terms, &sequence)
+}
+
+/// Of too many terms, keeps the first line's, then the names in code, then the most repeated.
+fn keep_telling(terms: Vec<Term>, sequence: &[usize]) -> (Vec<Term>, Vec<TermId>) {
+    let mut kept: Vec<_> = terms.into_iter().enumerate().collect();
+    kept.sort_by_key(|(_, term)| {
+        std::cmp::Reverse((term.in_headline, term.count.min(3) + 2 * u32::from(term.is_compound)))
+    });
+    kept.truncate(MAX_TERMS);
+    kept.sort_by_key(|(place, _)| *place);
+    let id =
+        |place: &usize| kept.binary_search_by_key(place, |(place, _)| *place).ok().map(|id| id as TermId);
+    let sequence = sequence.iter().filter_map(id).collect();
+    (kept.into_iter().map(|(_, term)| term).collect(), sequence)
 }
 
 /// Splits `retry次数` in two, and leaves `größe` whole.

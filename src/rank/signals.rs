@@ -120,7 +120,7 @@ signals! {
         pasted_lines,
         /// The weight of the terms in its name, relative.
         name,
-        /// The same, of its owner's name.
+        /// The weight of the terms in its owner's name, relative.
         owner,
         /// The question writes its name as code.
         mentioned,

@@ -1,5 +1,7 @@
 //! The vector half of the scan: finds, 48 bytes at a time, the words that could begin a term.
 
+use std::collections::BTreeSet;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16, u8x64};
 
@@ -11,15 +13,23 @@ const START_LANES: u64 = ((1 << STRIDE) - 1) << 1;
 const WINDOW: usize = 66;
 
 const PREFIX_BYTES: usize = 4;
-const PREFIX_BITS: u32 = 16;
+const PREFIX_BITS: u32 = 14;
+
+/// For each of a word's first three bytes, by its low four bits (which ignore case): which of eight
+/// buckets hold a prefix that has such a byte there. A word passes if one bucket has all three.
+type Sieve = [[u8; 16]; 3];
+
+/// With more prefixes to a bucket, too many words pass. With more sieves, they cost more than they save.
+const PREFIXES_PER_BUCKET: usize = 3;
+const MAX_SIEVES: usize = 4;
 
 /// Two filters on a word's first letters. Both let some other words through, and never lose a term.
 pub(super) struct Starts {
     level: Level,
-    /// For a word's first three bytes, by their low four bits (which ignore case): the buckets of
-    /// prefixes that have such a byte there. It rejects nearly every word when terms are few.
-    buckets: [[u8; 16]; 3],
-    /// Hashes of up to four first letters. It still rejects most words when terms are many.
+    /// The first filter, on whole vectors. Words of under three letters have a sieve of their own.
+    short: Sieve,
+    sieves: Vec<Sieve>,
+    /// The second, word by word: hashes of up to four first letters.
     prefixes: Box<[bool; 1 << PREFIX_BITS]>,
 }
 
@@ -31,21 +41,18 @@ pub(super) struct Start {
 }
 
 impl Starts {
-    pub fn new() -> Self {
-        let prefixes = vec![false; 1 << PREFIX_BITS].try_into().expect("the lengths are the same");
-        Self { level: Level::new(), buckets: [[0; 16]; 3], prefixes }
-    }
-
-    /// Lets through `word`, and every word with the same first four letters.
-    pub fn admit(&mut self, word: &[u8], bucket: usize) {
-        let mut head = [0; PREFIX_BYTES];
-        head.iter_mut().zip(word).for_each(|(slot, byte)| *slot = *byte);
-        self.prefixes[slot(head, word.len())] = true;
-        for (place, buckets) in self.buckets.iter_mut().enumerate() {
-            let nibbles =
-                word.get(place).map_or(0..16, |byte| usize::from(byte & 15)..usize::from(byte & 15) + 1);
-            buckets[nibbles].iter_mut().for_each(|buckets| *buckets |= 1 << (bucket % 8));
+    /// Lets through `words`, and every word with the same first four letters as one of them.
+    pub fn new(words: &[Vec<u8>]) -> Self {
+        let mut prefixes = Box::new([false; 1 << PREFIX_BITS]);
+        for word in words {
+            prefixes[slot(std::array::from_fn(|at| word.get(at).copied().unwrap_or(0)), word.len())] = true;
         }
+        // Sorted, so that the prefixes in a bucket are alike and let few others through.
+        let nibbles: BTreeSet<Vec<u8>> =
+            words.iter().map(|word| word.iter().take(3).map(|byte| byte & 15).collect()).collect();
+        let (short, long): (Vec<_>, Vec<_>) = nibbles.into_iter().partition(|prefix| prefix.len() < 3);
+        let sieves = sieves(&long, long.len().div_ceil(8 * PREFIXES_PER_BUCKET).min(MAX_SIEVES));
+        Self { level: Level::new(), short: self::sieves(&short, 1)[0], sieves, prefixes }
     }
 
     /// Puts the candidates of `text` at the front of `found`. Returns their number, and that of all words.
@@ -55,8 +62,6 @@ impl Starts {
 
     #[inline(always)]
     fn find_with<S: Simd>(&self, simd: S, text: &[u8], found: &mut Vec<Start>) -> (usize, u32) {
-        let table = |place: usize| u8x64::block_splat(u8x16::from_slice(simd, &self.buckets[place]));
-        let tables = [table(0), table(1), table(2)];
         let (mut count, mut words, mut padded) = (0, 0, [0; WINDOW]);
         for offset in (0..text.len()).step_by(STRIDE) {
             let window: &[u8; WINDOW] = match text.get(offset.wrapping_sub(1)..).and_then(<[u8]>::first_chunk)
@@ -69,7 +74,7 @@ impl Starts {
                     &padded
                 }
             };
-            let (starts, ends, mut candidates) = classify(simd, window, &tables);
+            let (starts, ends, mut candidates) = self.classify(simd, window);
             words += starts.count_ones();
             if candidates != 0 && found.len() < count + STRIDE {
                 found.resize(2 * (count + STRIDE), Start::default());
@@ -87,24 +92,58 @@ impl Starts {
         }
         (count, words)
     }
+
+    /// One bit a lane: where words start, where they have ended, and which starts pass the first filter.
+    #[inline(always)]
+    fn classify<S: Simd>(&self, simd: S, window: &[u8; WINDOW]) -> (u64, u64, u64) {
+        let bytes = u8x64::from_slice(simd, &window[..64]);
+        let (lower, upper, digit) =
+            (within(bytes, b'a', 26), within(bytes, b'A', 26), within(bytes, b'0', 10));
+        let after_capital = upper << 1;
+        let starts = (lower & !((lower | upper) << 1))
+            | (upper & !(after_capital & !(lower >> 1)))
+            | (digit & !(digit << 1));
+        // The last lane cannot see whether it starts a word, so it ends none.
+        let ends = (starts | !(lower | upper | digit)) & (u64::MAX >> 1);
+
+        let nibbles = [
+            bytes & 15,
+            u8x64::from_slice(simd, &window[1..65]) & 15,
+            u8x64::from_slice(simd, &window[2..66]) & 15,
+        ];
+        let mut buckets = u8x64::splat(simd, 0);
+        for sieve in &self.sieves {
+            buckets |= sift(simd, sieve, &nibbles);
+        }
+        let is_short = (ends >> 1) | (ends >> 2);
+        let rejected = (is_short & sift(simd, &self.short, &nibbles).simd_eq(0).to_bitmask())
+            | (!is_short & buckets.simd_eq(0).to_bitmask());
+        (starts & START_LANES, ends, starts & START_LANES & !rejected)
+    }
 }
 
-/// One bit a lane: where words start, where they have ended, and which starts pass the first filter.
-#[inline(always)]
-fn classify<S: Simd>(simd: S, window: &[u8; WINDOW], tables: &[u8x64<S>; 3]) -> (u64, u64, u64) {
-    let bytes = u8x64::from_slice(simd, &window[..64]);
-    let (lower, upper, digit) = (within(bytes, b'a', 26), within(bytes, b'A', 26), within(bytes, b'0', 10));
-    let after_capital = upper << 1;
-    let starts = (lower & !((lower | upper) << 1))
-        | (upper & !(after_capital & !(lower >> 1)))
-        | (digit & !(digit << 1));
-    // The last lane cannot see whether it starts a word, so it ends none.
-    let ends = (starts | !(lower | upper | digit)) & (u64::MAX >> 1);
+/// Spreads `prefixes`, in order, over the buckets of `count` sieves. A missing byte matches any.
+fn sieves(prefixes: &[Vec<u8>], count: usize) -> Vec<Sieve> {
+    let mut sieves = vec![Sieve::default(); count];
+    for (at, prefix) in prefixes.iter().enumerate() {
+        let bucket = at * 8 * count / prefixes.len();
+        for (place, table) in sieves[bucket / 8].iter_mut().enumerate() {
+            let nibbles =
+                prefix.get(place).map_or(0..=15, |&nibble| usize::from(nibble)..=usize::from(nibble));
+            table[nibbles].iter_mut().for_each(|buckets| *buckets |= 1 << (bucket % 8));
+        }
+    }
+    sieves
+}
 
-    let mut buckets = tables[0].swizzle_dyn_within_blocks(bytes & 15);
-    buckets &= tables[1].swizzle_dyn_within_blocks(u8x64::from_slice(simd, &window[1..65]) & 15);
-    buckets &= tables[2].swizzle_dyn_within_blocks(u8x64::from_slice(simd, &window[2..66]) & 15);
-    (starts & START_LANES, ends, starts & START_LANES & !buckets.simd_eq(0).to_bitmask())
+/// For each lane, the buckets that a word starting there could be in.
+#[inline(always)]
+fn sift<S: Simd>(simd: S, sieve: &Sieve, nibbles: &[u8x64<S>; 3]) -> u8x64<S> {
+    let mut buckets = u8x64::splat(simd, u8::MAX);
+    for (table, nibbles) in sieve.iter().zip(nibbles) {
+        buckets &= u8x64::block_splat(u8x16::from_slice(simd, table)).swizzle_dyn_within_blocks(*nibbles);
+    }
+    buckets
 }
 
 #[inline(always)]

@@ -3,22 +3,43 @@
 
 use super::State;
 use super::evidence::UnitId;
-use crate::rank::{Candidate, Care, Class};
+use crate::rank::{Candidate, Care, Class, Question};
 use crate::workspace::FileId;
 
 pub(super) const MAX_FILES: usize = 10;
 /// A file is listed if it has this part of the best file's chance.
 const MIN_FILE_CHANCE: f32 = 0.002;
 
+/// How far down to go, for a question of a few words and for a bug report. The first has one answer and
+/// is cheap to ask again. The second is about several places, and its reader expects to read.
+const BRIEF: Depth = Depth { lead_chance: 0.02, chance_per_kb: 0.04, source_bytes: 4_000.0 };
+const LONG: Depth = Depth { lead_chance: 0.006, chance_per_kb: 0.007, source_bytes: 10_500.0 };
+/// From this [length](crate::rank::Question::length) on, a question is a bug report.
+const REPORT_LENGTH: f32 = 0.6;
 const MAX_LEADS: usize = 14;
-/// A unit is listed if it has this chance, or is the best of a listed file.
-const MIN_LEAD_CHANCE: f32 = 0.006;
 
-/// A unit is shown if its chance of being the one sought pays for its bytes at this rate.
-const MIN_CHANCE_PER_KB: f32 = 0.008;
+struct Depth {
+    /// A unit is listed if it has this chance, or is the best of a listed file.
+    lead_chance: f32,
+    /// A unit is shown if its chance of being the one sought pays for its bytes at this rate.
+    chance_per_kb: f32,
+    source_bytes: f32,
+}
+
+impl Depth {
+    fn of(question: &Question) -> Self {
+        let blend =
+            |brief: f32, long: f32| brief * (long / brief).powf((question.length() / REPORT_LENGTH).min(1.0));
+        Self {
+            lead_chance: blend(BRIEF.lead_chance, LONG.lead_chance),
+            chance_per_kb: blend(BRIEF.chance_per_kb, LONG.chance_per_kb),
+            source_bytes: blend(BRIEF.source_bytes, LONG.source_bytes),
+        }
+    }
+}
+
 /// What an excerpt costs a reader beyond its source.
 const EXCERPT_BYTES: usize = 300;
-const MAX_SOURCE_BYTES: usize = 10_000;
 /// Parsing is the largest cost after the scan, so no further file is quoted once those before it are this large.
 const SHOWN_FILES_BYTES: usize = 130_000;
 /// Files are parsed even if nothing of them will be shown, while they add up to no more than this.
@@ -82,14 +103,15 @@ fn choose(state: &State, files: &[FileId], is_strong: bool, care: Care) -> Vec<P
     }
     units.sort_by(|a, b| b.1.total_cmp(&a.1));
 
+    let depth = Depth::of(state.ranking.question);
     let (mut picks, mut shown_files, mut source_bytes, mut parsed_bytes) = (Vec::new(), Vec::new(), 0, 0);
     for (place, (id, chance, is_best_of_file, document)) in units.into_iter().enumerate() {
-        if !is_best_of_file && (place >= MAX_LEADS || chance < MIN_LEAD_CHANCE) {
+        if !is_best_of_file && (place >= MAX_LEADS || chance < depth.lead_chance) {
             continue;
         }
         let bytes: usize = super::excerpt::spans(document, id.unit).iter().map(|span| span.len()).sum();
-        let pays = chance * 1000.0 / (bytes + EXCERPT_BYTES) as f32 >= MIN_CHANCE_PER_KB;
-        let has_room = source_bytes + bytes <= MAX_SOURCE_BYTES
+        let pays = chance * 1000.0 / (bytes + EXCERPT_BYTES) as f32 >= depth.chance_per_kb;
+        let has_room = (source_bytes + bytes) as f32 <= depth.source_bytes
             && (shown_files.contains(&id.file) || parsed_bytes < SHOWN_FILES_BYTES);
         let is_shown =
             (source_bytes == 0 || is_strong && pays && has_room) && state.library.has(id.file, care);

@@ -1,6 +1,6 @@
 //! *References* between units, found by name: what a unit may call, and what may call it.
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, MatchKind};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -78,11 +78,12 @@ pub(super) fn in_other_files(
     care: Care,
 ) -> Vec<(UnitId, Relation)> {
     let names = names_sought(state, seeds);
-    let Some((seed, automaton)) = seeds
-        .first()
-        .filter(|_| !names.is_empty())
-        .zip(AhoCorasick::new(names.iter().map(|name| &name.0)).ok())
-    else {
+    let Some((seed, automaton)) = seeds.first().filter(|_| !names.is_empty()).zip(
+        AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostLongest)
+            .build(names.iter().map(|name| &name.0))
+            .ok(),
+    ) else {
         return Vec::new();
     };
     let (ranking, pool) = (state.ranking, pool(state, seed.file, neighbours));
@@ -179,7 +180,7 @@ fn pool(state: &State, seed: FileId, neighbours: usize) -> Vec<FileId> {
 /// For each name that `text` defines, or calls if callers are sought, the first line where it does.
 fn sightings(text: &str, automaton: &AhoCorasick, names: &[Sought]) -> Vec<(usize, usize)> {
     let mut found: Vec<(usize, usize)> = Vec::new();
-    for hit in automaton.find_overlapping_iter(text) {
+    for hit in automaton.find_iter(text) {
         let (name, before, after) = (hit.pattern().as_usize(), &text[..hit.start()], &text[hit.end()..]);
         if before.ends_with(is_identifier_char)
             || after.starts_with(is_identifier_char)

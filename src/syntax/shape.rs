@@ -7,6 +7,10 @@ use crate::words::{identifiers, is_identifier_char};
 /// A definition says what it defines early in its line.
 pub const MAX_LINE_BYTES: usize = 240;
 
+/// Calls that declare a group of tests, and one test.
+pub(super) const SUITES: &[&str] = &["describe", "context", "suite"];
+pub(super) const CASES: &[&str] = &["it", "test", "specify"];
+
 /// What a line defines, and where in the line its name stands.
 pub fn definition(line: &str) -> Option<(Kind, Span)> {
     let line = clip(line, MAX_LINE_BYTES).trim_end();
@@ -114,6 +118,9 @@ fn assignment(line: &str, at_margin: bool) -> Option<(Kind, usize)> {
 /// `int name(`, `Owner::name(`, `name(a, b) {`.
 fn signature(line: &str, at_margin: bool, has_modifier: bool) -> Option<(Kind, usize)> {
     let (head, tail) = line.split_once('(')?;
+    if tail.starts_with(['\'', '"', '`']) {
+        return None;
+    }
     let is_plain = head.chars().all(|c| is_identifier_char(c) || " \t*&:<>,[]?~".contains(c));
     let name = identifiers(head).last().filter(|name| name.end == head.len())?;
     let has_body = tail.ends_with('{') && tail.matches(')').count() > tail.matches('(').count();
@@ -143,6 +150,26 @@ pub fn is_comment(line: &str) -> bool {
         || matches!(line.trim(), "*" | "#")
 }
 
+/// The title in `it("waits", …)`. A suite holds members, as a type does.
+fn test_title(line: &str) -> Option<(Kind, Span)> {
+    let (callee, rest) = clip(line, MAX_LINE_BYTES).split_once(['\'', '"'])?;
+    let kind = match callee.trim_matches([' ', '\t', '(']) {
+        callee if SUITES.contains(&callee) => Kind::Type,
+        callee => CASES.contains(&callee).then_some(Kind::Function)?,
+    };
+    Some((
+        kind,
+        callee.len() + 1..callee.len() + 1 + rest.find(['\'', '"', '.']).filter(|&length| length > 0)?,
+    ))
+}
+
+/// `Pool`, if the line has it before the name: `Pool::`, `Pool.prototype.` or `func (p *Pool) `.
+fn owner<'a>(line: &'a str, name: &Span) -> Option<&'a str> {
+    let before =
+        ["::", ".prototype.", ") "].iter().find_map(|joint| line[..name.start].strip_suffix(joint))?;
+    identifiers(before.split(['[', '<']).next()?).last().map(|span| &before[span])
+}
+
 /// Declarations by line shape. One ends where the indentation returns to its own.
 pub(super) fn declarations(text: &Text) -> Vec<Declaration> {
     let mut found: Vec<Declaration> = Vec::new();
@@ -169,7 +196,9 @@ pub(super) fn declarations(text: &Text) -> Vec<Declaration> {
                 found[index].span.end = code_end;
             }
             let in_body = open.last().is_some_and(|&(_, index)| found[index].kind != Kind::Type);
-            if let Some((kind, name)) = (!in_body).then(|| definition(line)).flatten() {
+            if let Some((kind, name)) =
+                (!in_body).then(|| definition(line).or_else(|| test_title(line))).flatten()
+            {
                 let bases = if kind == Kind::Type {
                     bases(clip(&line[name.start..], MAX_LINE_BYTES))
                 } else {
@@ -178,7 +207,10 @@ pub(super) fn declarations(text: &Text) -> Vec<Declaration> {
                 let (anchor, start) = (span.start + name.start, lead_in.unwrap_or(span.start));
                 open.push((indent, found.len()));
                 found.push(Declaration {
-                    name: line[name].into(),
+                    name: owner(line, &name).map_or_else(
+                        || line[name.clone()].into(),
+                        |owner| format!("{owner}.{}", &line[name.clone()]),
+                    ),
                     kind,
                     span: start..text.as_str().len(),
                     anchor,
@@ -186,10 +218,9 @@ pub(super) fn declarations(text: &Text) -> Vec<Declaration> {
                 });
             }
         }
-        if !code.starts_with('#') || !continues {
+        if !code.starts_with('#') || code.starts_with("#define") {
             code_end = span.end;
         }
-        code_end = code_end.max(found.last().map_or(0, |last| last.anchor + last.name.len()));
         lead_in = None;
     }
     found

@@ -7,7 +7,8 @@ use std::ops::ControlFlow;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::languages::Grammar;
-use super::{Declaration, Kind, shape};
+use super::shape::{self, CASES, SUITES};
+use super::{Declaration, Kind};
 use crate::cancel::Cancel;
 use crate::lines::{Span, Text, clip};
 use crate::words::identifiers;
@@ -23,9 +24,6 @@ const MAX_NAME_BYTES: usize = 120;
 const BYTES_PER_REPORT: usize = 8;
 const SPARE_REPORTS: usize = 200;
 
-const SUITES: &[&str] = &["describe", "context", "suite"];
-const CASES: &[&str] = &["it", "test", "specify"];
-
 /// `None` if the parse was cancelled or ran away.
 pub(super) fn declarations(grammar: &Grammar, text: &Text, cancel: &Cancel) -> Option<Vec<Declaration>> {
     let mut parser = Parser::new();
@@ -33,7 +31,24 @@ pub(super) fn declarations(grammar: &Grammar, text: &Text, cancel: &Cancel) -> O
     let mut reader = Reader { grammar, text, cancel, parser, found: Vec::new(), lead_in: None };
     let tree = reader.parse(None)?;
     reader.children(tree.root_node(), Within::File, 0);
+    if tree.root_node().has_error() {
+        recover(&mut reader.found, text);
+    }
     Some(reader.found)
+}
+
+/// Adds the functions that the parser lost to a macro or to syntax newer than its grammar.
+fn recover(found: &mut Vec<Declaration>, text: &Text) {
+    let parsed: Vec<_> =
+        found.iter().filter(|found| found.kind != Kind::Type).map(|found| found.span.clone()).collect();
+    let is_lost = |shape: &Declaration| {
+        let before_end = parsed[..parsed.partition_point(|span| span.start < shape.span.end)].last();
+        shape.kind == Kind::Function
+            && text[shape.span.clone()].trim_end().ends_with('}')
+            && before_end.is_none_or(|span| span.end <= shape.span.start)
+    };
+    found.extend(shape::declarations(text).into_iter().filter(is_lost));
+    found.sort_by_key(|found| found.span.start);
 }
 
 /// The innermost declaration around a node.
@@ -103,7 +118,10 @@ impl<'a> Reader<'a> {
     fn classify(&self, node: Node, within: Within) -> Option<(Kind, String, usize)> {
         let (grammar, kind) = (self.grammar, node.kind());
         let declared = if grammar.functions.contains(&kind) {
-            Kind::Function
+            // After an unknown macro, C++ takes `namespace detail { … }` for a function with no parameters.
+            node.child_by_field_name("declarator")
+                .is_none_or(|head| self.source(head).contains('('))
+                .then_some(Kind::Function)?
         } else if grammar.types.contains(&kind) {
             // C writes `struct point` to use the type as well as to define it.
             (!kind.ends_with("_specifier") || node.child_by_field_name("body").is_some())

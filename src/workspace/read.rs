@@ -46,14 +46,14 @@ pub(super) fn decode(bytes: Vec<u8>) -> String {
 pub(super) fn stream(
     mut file: File,
     buffer: &mut [u8],
-    feed: Option<&mut dyn FnMut(&[u8])>,
+    feed: Option<impl FnMut(&[u8])>,
 ) -> Result<u64, Skip> {
     let mut filled = fill(&mut file, buffer, 0)?;
     if is_binary(&buffer[..filled]) {
         return Err(Skip::Binary);
     }
     let size = if filled == buffer.len() { size_of(&file)? } else { filled as u64 };
-    let Some(feed) = feed else { return Ok(size) };
+    let Some(mut feed) = feed else { return Ok(size) };
     if is_utf16(&buffer[..filled]) {
         let mut bytes = buffer[..filled].to_vec();
         file.take(size).read_to_end(&mut bytes).map_err(|_| Skip::Unreadable)?;

@@ -173,6 +173,7 @@ fn is_secret(name: &str, value: &str, quoted: bool) -> bool {
     if is_code
         || is_placeholder(value)
         || value.contains("://")
+        || value.contains("\\r\\n")
         || value.starts_with("0x") && value.len() < 34
     {
         return false;
@@ -183,7 +184,7 @@ fn is_secret(name: &str, value: &str, quoted: bool) -> bool {
         name.strip_prefix(word)
             .is_some_and(|rest| rest.contains([':', '=']) && !rest.contains(char::is_alphabetic))
     });
-    let is_identifier = !quoted && value.contains(['_', '.']) || !quoted && value.len() < 12;
+    let is_identifier = !quoted && (value.contains(['_', '.']) || value.len() < 12);
     let is_password = names_password && !is_identifier && value.len() >= MIN_PASSWORD_BYTES;
     is_password && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic) || is_random(value)
 }

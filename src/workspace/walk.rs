@@ -178,8 +178,8 @@ impl<'a, S: Skim> Walk<'a, S> {
         };
         let path = self.relative(path);
         self.with_reader(|Reader { skim, buffer, files, skipped }| {
-            let mut feed = |text: &[u8]| skim.feed(text);
-            let outcome = read::stream(file, buffer, S::READS_TEXT.then_some(&mut feed));
+            let feed = |text: &[u8]| skim.feed(text);
+            let outcome = read::stream(file, buffer, S::READS_TEXT.then_some(feed));
             let summary = skim.finish(&path);
             match outcome {
                 Ok(bytes) => files.push((Entry { path, bytes }, summary)),
