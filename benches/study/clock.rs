@@ -37,7 +37,8 @@ impl Clock {
             "turn.completed" | "turn.failed" => self.running.clear(),
             _ if item["type"] != "command_execution" => {}
             kind if kind == "item.completed" || item["status"] == "cancelled" => {
-                _ = self.running.remove(&id),}
+                self.running.remove(&id);
+            }
             "item.started" => {
                 _ = self.running.insert(id, item["command"].as_str().is_some_and(is_plain_search))
             }

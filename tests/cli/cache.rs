@@ -71,7 +71,7 @@ fn the_cache_holds_only_numbers_for_its_owner_and_nothing_is_written_in_the_tree
 fn a_damaged_cache_is_a_miss_and_a_warning_and_an_expired_one_only_a_miss() {
     let server = Server::start(finds_needle);
     type Damage = fn(String) -> String;
- let damages: [(Damage, &[&str]); 4] = [
+    let damages: [(Damage, &[&str]); 4] = [
         (|_| "garbage".into(), &["cache_corrupt"]),
         (|text| text[..text.len() / 2].into(), &["cache_corrupt"]),
         (|text| text.replace("[0.", "[7."), &["cache_corrupt"]),
