@@ -63,7 +63,7 @@ pub struct Candidate {
 /// How carefully to cut a file into units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Care {
-    /// Enough to rank and point at units, not to quote them. See [`syntax::rough_outline`].
+    /// Enough to rank and point at units. See [`syntax::rough_outline`].
     Rough,
     Parsed,
 }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::evidence::UnitId;
 use crate::rank::{Care, Document, Ranking};
+use crate::syntax;
 use crate::workspace::FileId;
 
 pub(super) struct Library<'a> {
@@ -51,6 +53,14 @@ impl<'a> Library<'a> {
 
     pub fn get(&self, file: FileId) -> Option<&Arc<Document>> {
         self.open.get(&file).map(|(document, _)| document)
+    }
+
+    /// Whether a unit's bounds are sure: its document is parsed, or a parse of the unit alone agrees.
+    pub fn is_quotable(&self, UnitId { file, unit }: UnitId) -> bool {
+        let confirms = |document: &Arc<Document>| {
+            syntax::confirms(&document.path, document.text(), &document.units[unit])
+        };
+        self.has(file, Care::Parsed) || self.get(file).is_some_and(confirms)
     }
 
     pub fn has(&self, file: FileId, care: Care) -> bool {

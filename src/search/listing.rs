@@ -155,7 +155,7 @@ impl Listing {
                 state.library.get(id.file).map_or(usize::MAX, |document| document.source(id.unit).len());
             let known = self.units.iter().position(|unit| unit.id == id);
             if known.is_none_or(|at| !self.units[at].is_shown) {
-                let is_shown = bytes <= CALLEE_BYTES && left.take(bytes);
+                let is_shown = bytes <= CALLEE_BYTES && state.library.is_quotable(id) && left.take(bytes);
                 let score = known.map_or(floor, |at| self.units.remove(at).score);
                 self.units.push(ListedUnit { score, ..lead(id, Some(relation), is_shown) });
             }

@@ -1,6 +1,8 @@
 //! What the local ranking alone would list and show. It is the answer when there is no judge, and fills
 //! in where the judge has not spoken.
 
+use rayon::prelude::*;
+
 use super::State;
 use super::evidence::UnitId;
 use crate::rank::{Candidate, Care, Class, Question};
@@ -40,7 +42,7 @@ impl Depth {
 
 /// What an excerpt costs a reader beyond its source.
 const EXCERPT_BYTES: usize = 300;
-/// Parsing is the largest cost after the scan, so no further file is quoted once those before it are this large.
+/// A quoted file may have to be parsed, so no further file is quoted once those before it are this large.
 const SHOWN_FILES_BYTES: usize = 130_000;
 /// Files are parsed even if nothing of them will be shown, while they add up to no more than this.
 const CHEAP_PARSE_BYTES: u64 = 24_000;
@@ -79,14 +81,19 @@ pub(super) fn picks(state: &mut State, files: &[FileId], is_strong: bool) -> Vec
     let cares = files.iter().map(care).collect();
     state.library.open_each(cares);
 
-    // Choose among rough units first, so that only the files to be quoted are parsed.
-    let rough = choose(state, files, is_strong, Care::Rough);
-    state.library.open(rough.iter().filter(|pick| pick.is_shown).map(|pick| pick.id.file), Care::Parsed);
-    choose(state, files, is_strong, Care::Parsed)
+    // Choose among rough units first, so that a large file is parsed only if it must be to be quoted.
+    let rough = choose(state, files, is_strong, &|_| true);
+    let shown: Vec<_> = rough.iter().filter(|pick| pick.is_shown).map(|pick| pick.id).collect();
+    let (sure, doubtful): (Vec<_>, Vec<_>) =
+        shown.into_par_iter().partition(|&id| state.library.is_quotable(id));
+    if doubtful.is_empty() {
+        return rough;
+    }
+    state.library.open(doubtful.iter().map(|id| id.file), Care::Parsed);
+    choose(state, files, is_strong, &|id| sure.contains(&id) || state.library.has(id.file, Care::Parsed))
 }
 
-/// Shows source only from documents cut with `care`.
-fn choose(state: &State, files: &[FileId], is_strong: bool, care: Care) -> Vec<Pick> {
+fn choose(state: &State, files: &[FileId], is_strong: bool, may_show: &dyn Fn(UnitId) -> bool) -> Vec<Pick> {
     let mut units = Vec::new();
     for document in files.iter().filter_map(|&file| state.library.get(file)) {
         let file_chance = state.evidence.local_chance(document.id);
@@ -113,8 +120,7 @@ fn choose(state: &State, files: &[FileId], is_strong: bool, care: Care) -> Vec<P
         let pays = chance * 1000.0 / (bytes + EXCERPT_BYTES) as f32 >= depth.chance_per_kb;
         let has_room = (source_bytes + bytes) as f32 <= depth.source_bytes
             && (shown_files.contains(&id.file) || parsed_bytes < SHOWN_FILES_BYTES);
-        let is_shown =
-            (source_bytes == 0 || is_strong && pays && has_room) && state.library.has(id.file, care);
+        let is_shown = (source_bytes == 0 || is_strong && pays && has_room) && may_show(id);
         if is_shown {
             source_bytes += bytes;
             if !shown_files.contains(&id.file) {

@@ -6,6 +6,7 @@ mod calls;
 mod cut;
 mod headings;
 mod languages;
+mod rough;
 pub mod shape;
 mod tree;
 
@@ -77,9 +78,11 @@ pub fn outline(path: &Path, text: &Text, cancel: &Cancel) -> Vec<Unit> {
     cut::units(
         text,
         match structure(path, text) {
-            Some(Structure::Tree(grammar)) => {
-                tree::declarations(grammar, text, cancel).unwrap_or_else(|| shape::declarations(text))
-            }
+            Some(Structure::Tree(grammar)) => match tree::declarations(grammar, text, cancel) {
+                Some(parsed) if parsed.has_errors => rough::with_lost_functions(parsed.declarations, text),
+                Some(parsed) => parsed.declarations,
+                None => rough::declarations(text),
+            },
             Some(Structure::Headings(markup)) => headings::sections(*markup, text),
             None => Vec::new(),
         },
@@ -87,12 +90,22 @@ pub fn outline(path: &Path, text: &Text, cancel: &Cancel) -> Vec<Unit> {
 }
 
 /// Like [`outline`], but from indentation and the shape of lines: thirty times as fast, and now and
-/// then a few lines off. Good enough to rank by and to point at, but not to quote.
+/// then a few lines off. Good enough to rank by and to point at, and to quote only what [`confirms`] passes.
 pub fn rough_outline(path: &Path, text: &Text) -> Vec<Unit> {
     match structure(path, text) {
-        Some(Structure::Tree(_)) => cut::units(text, shape::declarations(text)),
+        Some(Structure::Tree(_)) => cut::units(text, rough::declarations(text)),
         _ => outline(path, text, &Cancel::default()),
     }
+}
+
+/// Whether a unit of a rough outline is fit to quote: by itself it parses, with no error, as one whole
+/// declaration. That costs a small part of parsing its file.
+pub fn confirms(path: &Path, text: &Text, unit: &Unit) -> bool {
+    let Some(Structure::Tree(grammar)) = structure(path, text) else { return true };
+    let alone = Text::new(format!("{}\n", &text[unit.span.clone()]));
+    let is_whole = |found: &[Unit]| matches!(found, [only] if only.span.len() == unit.span.len() && only.own_name() == unit.own_name());
+    let parsed = unit.opens.then(|| tree::declarations(grammar, &alone, &Cancel::default())).flatten();
+    parsed.is_some_and(|parsed| !parsed.has_errors && is_whole(&cut::units(&alone, parsed.declarations)))
 }
 
 fn structure(path: &Path, text: &Text) -> Option<&'static Structure> {

@@ -1,7 +1,7 @@
 //! Tells a definition from the shape of its line, in any language and without parsing.
 
-use super::{Declaration, Kind};
-use crate::lines::{Span, Text, clip};
+use super::Kind;
+use crate::lines::{Span, clip};
 use crate::words::{identifiers, is_identifier_char};
 
 /// A definition says what it defines early in its line.
@@ -65,7 +65,7 @@ pub fn definition(line: &str) -> Option<(Kind, Span)> {
     name_at(kind, &rest[name..])
 }
 
-fn leading_name(text: &str) -> &str {
+pub(super) fn leading_name(text: &str) -> &str {
     &text[..text.find(|c| !is_identifier_char(c)).unwrap_or(text.len())]
 }
 
@@ -148,82 +148,6 @@ pub(super) fn bases(header: &str) -> Vec<String> {
 pub fn is_comment(line: &str) -> bool {
     ["//", "/*", "* ", "*/", "# ", "-- "].iter().any(|mark| line.trim_start().starts_with(mark))
         || matches!(line.trim(), "*" | "#")
-}
-
-/// The title in `it("waits", …)`. A suite holds members, as a type does.
-fn test_title(line: &str) -> Option<(Kind, Span)> {
-    let (callee, rest) = clip(line, MAX_LINE_BYTES).split_once(['\'', '"'])?;
-    let kind = match callee.trim_matches([' ', '\t', '(']) {
-        callee if SUITES.contains(&callee) => Kind::Type,
-        callee => CASES.contains(&callee).then_some(Kind::Function)?,
-    };
-    Some((
-        kind,
-        callee.len() + 1..callee.len() + 1 + rest.find(['\'', '"', '.']).filter(|&length| length > 0)?,
-    ))
-}
-
-/// `Pool`, if the line has it before the name: `Pool::`, `Pool.prototype.` or `func (p *Pool) `.
-fn owner<'a>(line: &'a str, name: &Span) -> Option<&'a str> {
-    let before =
-        ["::", ".prototype.", ") "].iter().find_map(|joint| line[..name.start].strip_suffix(joint))?;
-    identifiers(before.split(['[', '<']).next()?).last().map(|span| &before[span])
-}
-
-/// Declarations by line shape. One ends where the indentation returns to its own.
-pub(super) fn declarations(text: &Text) -> Vec<Declaration> {
-    let mut found: Vec<Declaration> = Vec::new();
-    let mut open: Vec<(usize, usize)> = Vec::new();
-    let (mut lead_in, mut code_end) = (None, 0);
-    for span in (1..=text.line_count()).map(|line| text.line_span(line)) {
-        let line = &text[span.clone()];
-        let code = line.trim_ascii_start();
-        let indent = line.len() - code.len();
-        if code.is_empty() {
-            lead_in = None;
-            continue;
-        }
-        if is_comment(code) || code.starts_with('@') || code.starts_with("#[") {
-            lead_in = lead_in.or(Some(span.start));
-            continue;
-        }
-        // Brackets, `where`, labels and `#ifdef` sit at or left of a declaration's own indentation.
-        let is_label = code.strip_suffix(':').is_some_and(|name| leading_name(name) == name);
-        let continues =
-            code.starts_with(['{', '}', ')', ']', '#']) || matches!(code, "end" | "where") || is_label;
-        if !continues || code.starts_with("#define") {
-            while let Some((_, index)) = open.pop_if(|(opened, _)| *opened >= indent) {
-                found[index].span.end = code_end;
-            }
-            let in_body = open.last().is_some_and(|&(_, index)| found[index].kind != Kind::Type);
-            if let Some((kind, name)) =
-                (!in_body).then(|| definition(line).or_else(|| test_title(line))).flatten()
-            {
-                let bases = if kind == Kind::Type {
-                    bases(clip(&line[name.start..], MAX_LINE_BYTES))
-                } else {
-                    Vec::new()
-                };
-                let (anchor, start) = (span.start + name.start, lead_in.unwrap_or(span.start));
-                open.push((indent, found.len()));
-                found.push(Declaration {
-                    name: owner(line, &name).map_or_else(
-                        || line[name.clone()].into(),
-                        |owner| format!("{owner}.{}", &line[name.clone()]),
-                    ),
-                    kind,
-                    span: start..text.as_str().len(),
-                    anchor,
-                    bases,
-                });
-            }
-        }
-        if !code.starts_with('#') || code.starts_with("#define") {
-            code_end = span.end;
-        }
-        lead_in = None;
-    }
-    found
 }
 
 #[cfg(test)]

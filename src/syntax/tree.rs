@@ -24,31 +24,19 @@ const MAX_NAME_BYTES: usize = 120;
 const BYTES_PER_REPORT: usize = 8;
 const SPARE_REPORTS: usize = 200;
 
+pub(super) struct Parsed {
+    pub declarations: Vec<Declaration>,
+    pub has_errors: bool,
+}
+
 /// `None` if the parse was cancelled or ran away.
-pub(super) fn declarations(grammar: &Grammar, text: &Text, cancel: &Cancel) -> Option<Vec<Declaration>> {
+pub(super) fn declarations(grammar: &Grammar, text: &Text, cancel: &Cancel) -> Option<Parsed> {
     let mut parser = Parser::new();
     parser.set_language(&(grammar.load)()).ok()?;
     let mut reader = Reader { grammar, text, cancel, parser, found: Vec::new(), lead_in: None };
     let tree = reader.parse(None)?;
     reader.children(tree.root_node(), Within::File, 0);
-    if tree.root_node().has_error() {
-        recover(&mut reader.found, text);
-    }
-    Some(reader.found)
-}
-
-/// Adds the functions that the parser lost to a macro or to syntax newer than its grammar.
-fn recover(found: &mut Vec<Declaration>, text: &Text) {
-    let parsed: Vec<_> =
-        found.iter().filter(|found| found.kind != Kind::Type).map(|found| found.span.clone()).collect();
-    let is_lost = |shape: &Declaration| {
-        let before_end = parsed[..parsed.partition_point(|span| span.start < shape.span.end)].last();
-        shape.kind == Kind::Function
-            && text[shape.span.clone()].trim_end().ends_with('}')
-            && before_end.is_none_or(|span| span.end <= shape.span.start)
-    };
-    found.extend(shape::declarations(text).into_iter().filter(is_lost));
-    found.sort_by_key(|found| found.span.start);
+    Some(Parsed { declarations: reader.found, has_errors: tree.root_node().has_error() })
 }
 
 /// The innermost declaration around a node.
