@@ -60,7 +60,7 @@ impl Fault {
             Self::BadAnswer => ("sent an unusable answer", "Check the base URL and model with `jg doctor`."),
             Self::TooLarge => ("found the request too large", "Choose a model with a longer context."),
             Self::Firewall => {
-                ("has a firewall that blocked the content", "Read the unjudged files yourself.")
+                ("has a firewall that blocked the content", "Read what is marked unjudged yourself.")
             }
             Self::RequestLimit => {
                 ("was sent as many requests as allowed", "Raise --max-requests, or narrow the search.")

@@ -28,6 +28,9 @@ const MAX_SPLITS: u32 = 7;
 /// When this many requests in a row use up their attempts, the provider is down.
 const LOSSES_TO_SURRENDER: u32 = 2;
 
+/// When this many single items are too large and nothing has fitted, the model is too small.
+const MISFITS_TO_SURRENDER: u32 = 8;
+
 /// What became of one item.
 #[derive(Clone, Debug)]
 pub enum Outcome {
@@ -198,11 +201,10 @@ impl Judge {
             });
         }
         if part.len() == 1 || splits_left == 0 {
-            self.note_loss(
-                &failure,
-                u32::from(self.usage().successes == 0 && failure.fault == Fault::TooLarge),
-                8,
-            );
+            let fits_nothing = failure.fault == Fault::TooLarge && self.usage().successes == 0;
+            if fits_nothing {
+                self.note_loss(&failure, MISFITS_TO_SURRENDER);
+            }
             return errand.settle(part, &Outcome::Failed(failure));
         }
         for half in part.chunks(part.len().div_ceil(2)) {
@@ -218,6 +220,8 @@ impl Judge {
             Fault::Unavailable | Fault::BadAnswer => (4, FIRST_BACKOFF),
             Fault::Unreachable => (2, FIRST_BACKOFF),
             Fault::Stalled => (if is_silent { 1 } else { 2 }, FIRST_BACKOFF),
+            // Requests that are already paid for must still come home.
+            Fault::RequestLimit => return false,
             _ => {
                 self.halt.raise(failure.clone());
                 return false;
@@ -230,7 +234,7 @@ impl Judge {
             // One request may be failing on its content. A dead network or a long ban is everyone's.
             let is_general = wait > MAX_RETRY_AFTER
                 || is_silent && !matches!(failure.fault, Fault::Unavailable | Fault::BadAnswer);
-            self.note_loss(failure, if is_general { LOSSES_TO_SURRENDER } else { 1 }, LOSSES_TO_SURRENDER);
+            self.note_loss(failure, if is_general { 1 } else { LOSSES_TO_SURRENDER });
             return false;
         }
         if failure.fault == Fault::RateLimited {
@@ -241,10 +245,10 @@ impl Judge {
         true
     }
 
-    fn note_loss(&self, failure: &Failure, losses: u32, limit: u32) {
+    fn note_loss(&self, failure: &Failure, limit: u32) {
         let mut usage = self.usage();
-        usage.losses_in_a_row += losses;
-        if losses > 0 && usage.losses_in_a_row >= limit {
+        usage.losses_in_a_row += 1;
+        if usage.losses_in_a_row >= limit {
             self.halt.raise(failure.clone());
         }
     }

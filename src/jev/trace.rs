@@ -1,8 +1,8 @@
 //! A *trace* records each request and its answers as JSON lines. The key is in neither.
 
-use std::fs::{File, OpenOptions};
+use std::fs::{File, OpenOptions, Permissions};
 use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -18,6 +18,9 @@ impl Trace {
     /// The file is for its owner only, since it holds source.
     pub fn create(path: &Path) -> io::Result<Self> {
         let file = OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(path)?;
+        if file.metadata()?.is_file() {
+            file.set_permissions(Permissions::from_mode(0o600))?;
+        }
         Ok(Self { file: Mutex::new(file), error: OnceLock::new() })
     }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::budget::{Bytes, fit, json_bytes};
-use super::item;
+use super::{GAP, item};
 use crate::lines::clip;
 use crate::workspace::{Directory, Inventory, Listed};
 
@@ -18,7 +18,6 @@ const MAX_EXTENSIONS: usize = 3;
 /// The files of a directory share this much, but each gets a line or so.
 const SAMPLED_BYTES: usize = 16_000;
 const MIN_SAMPLE_BYTES: usize = 80;
-const GAP: &str = "\n…\n";
 
 /// Names, counts and extensions, and which entries were named. A partial list says that it is a sample.
 pub fn directory(inventory: &Inventory, directory: Directory, budget: usize) -> (Value, Vec<Listed>) {

@@ -16,6 +16,9 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+/// Stands where source is passed over.
+const GAP: &str = "\n…\n";
+
 /// An item of one of the three kinds, with whichever of `fields` are not empty.
 fn item<const N: usize>(kind: &str, path: &Path, fields: [(&str, &str); N]) -> Value {
     let mut item = json!({"kind": kind, "path": path.to_string_lossy()});

@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use super::budget::{Bytes, fit, json_bytes};
-use super::item;
+use super::{GAP, item};
 use crate::lines::{Span, line_around};
 use crate::rank::Document;
-use crate::syntax::shape;
+use crate::syntax::{Kind, shape};
 
 /// Holds the largest unit of ordinary source, and fits the smallest request.
 pub const BODY_BYTES: usize = 26_500;
@@ -20,7 +20,8 @@ const SIGNATURE_ROWS: usize = 6;
 const CONTEXT_ROWS: usize = 8;
 /// What a row of a comment counts for beside a row of code.
 const COMMENT_WEIGHT: f32 = 0.1;
-const GAP: &str = "\n…\n";
+/// The most that a row far from any term counts for.
+const PLAIN_WEIGHT: f32 = 1e-5;
 
 /// The unit's source. If that passes `budget`, its signature and best ranges.
 pub fn body(document: &Document, unit: usize, budget: usize) -> Value {
@@ -89,7 +90,7 @@ pub fn condense(document: &Document, unit: usize, most_rows: usize, most_bytes: 
     let worth = |at: usize| if comments[at] { COMMENT_WEIGHT } else { 1.0 };
 
     // Without terms to go by, earlier rows win.
-    let mut weights: Vec<f32> = (0..rows.len()).map(|at| 0.01 / (1.0 + at as f32 / 100.0)).collect();
+    let mut weights: Vec<f32> = (0..rows.len()).map(|at| PLAIN_WEIGHT / (1.0 + at as f32 / 100.0)).collect();
     for (at, row) in rows.iter().enumerate() {
         let mass = document.mass_in(row) * worth(at);
         let first = at.saturating_sub(CONTEXT_ROWS);
@@ -107,6 +108,10 @@ pub fn condense(document: &Document, unit: usize, most_rows: usize, most_bytes: 
 
     let mut order: Vec<_> = (0..rows.len()).collect();
     order.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
+    // Loose text has no shape to keep, so only what is near its terms is worth showing.
+    if own.kind == Kind::Text && !document.hits_in(&own.span).is_empty() {
+        order.retain(|&at| weights[at] > PLAIN_WEIGHT);
+    }
     let mut left = Bytes(most_bytes);
     let mut kept: Vec<_> =
         order.into_iter().take(most_rows).take_while(|&at| left.take(rows[at].len() + 1)).collect();

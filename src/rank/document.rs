@@ -85,6 +85,14 @@ impl Document {
         self.units.get(at).filter(|unit| unit.span.contains(&offset)).map(|_| at)
     }
 
+    /// Where to point a reader at a unit: its name, or else its weightiest term.
+    pub fn landmark(&self, unit: usize) -> usize {
+        let Unit { opens, anchor, span, .. } = &self.units[unit];
+        let mass = |hit: &&Hit| self.masses[usize::from(hit.term)];
+        let best = self.hits_in(span).iter().rev().max_by(|a, b| mass(a).total_cmp(&mass(b)));
+        best.filter(|_| !opens).map_or(*anchor, |hit| hit.at as usize)
+    }
+
     /// Its units, likeliest first.
     pub fn best_units(&self) -> Vec<usize> {
         let mut order: Vec<_> = (0..self.units.len()).collect();

@@ -12,21 +12,25 @@ use crate::syntax::shape;
 use crate::workspace::FileId;
 
 /// Two or three files of one shape are siblings that a reader wants to see. More are a run.
-const MIN_RUN: usize = 4;
+pub const MIN_RUN: usize = 4;
 /// The part of their lines that look-alikes share, once literals are taken out.
 const MIN_LIKENESS: f32 = 0.7;
 const SKELETON_BYTES: usize = 16 << 10;
 /// Look-alikes are sought for this many leaders, which keeps a very long list linear.
 const MAX_RUN_LEADERS: usize = 32;
 
+const SAMPLED_NAMES: usize = 32;
 const SOURCE_ENDINGS: &[&str] = &[".ts", ".tsx", ".mts", ".cts"];
 const COMPILED_ENDINGS: &[&str] = &[".d.ts", ".d.mts", ".d.cts", ".min.js", ".js", ".mjs", ".cjs", ".jsx"];
 
-/// A file, and the copies folded under it.
+/// A file, and what is folded under it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Group {
     pub leader: FileId,
+    /// Identical files, and compiled output. Whatever is true of the leader is true of them.
     pub copies: Vec<FileId>,
+    /// Files of the same shape, which a judge may yet tell apart.
+    pub look_alikes: Vec<FileId>,
 }
 
 pub(super) struct File<'a> {
@@ -64,10 +68,16 @@ pub(super) fn fold(files: &[File], read: &dyn Fn(FileId) -> Option<String>) -> V
         let mirrors = std::iter::successors(module_of(file.path, COMPILED_ENDINGS), |module| {
             Some(module.split_once('/')?.1)
         });
-        if let Some(&source) = mirrors.take(3).find_map(|module| sources.get(module)) {
+        let is_source = |&&source: &&usize| {
+            read(file.id)
+                .zip(read(files[source].id))
+                .is_some_and(|(a, b)| has_names_of(&a, &b) || has_names_of(&b, &a))
+        };
+        if let Some(&source) = mirrors.take(3).filter_map(|module| sources.get(module)).find(is_source) {
             leaders[at] = source;
         }
     }
+    let originals = leaders.clone();
     for at in 0..files.len().min(MAX_RUN_LEADERS) {
         let is_free = |&other: &usize| leaders[other] == other && leaders[at] == at;
         let mut run: Vec<_> = (at + 1..files.len())
@@ -87,11 +97,23 @@ pub(super) fn fold(files: &[File], read: &dyn Fn(FileId) -> Option<String>) -> V
         let leader = files[leaders[leaders[leaders[at]]]].id;
         let place = *places.entry(leader).or_insert(groups.len());
         if place == groups.len() {
-            groups.push(Group { leader, copies: Vec::new() });
+            groups.push(Group { leader, copies: Vec::new(), look_alikes: Vec::new() });
         }
-        groups[place].copies.extend((file.id != leader).then_some(file.id));
+        let is_copy = files[originals[originals[at]]].id == leader;
+        let folded = if is_copy { &mut groups[place].copies } else { &mut groups[place].look_alikes };
+        folded.extend((file.id != leader).then_some(file.id));
     }
     groups
+}
+
+/// Whether `text` has most of the names that `other` defines, as output has of its source.
+fn has_names_of(text: &str, other: &str) -> bool {
+    let names: Vec<_> = other
+        .lines()
+        .filter_map(|line| Some(&line[shape::definition(line)?.1]))
+        .take(SAMPLED_NAMES)
+        .collect();
+    2 * names.iter().filter(|name| text.contains(**name)).count() > names.len()
 }
 
 fn module_of<'a>(path: &'a Path, endings: &[&str]) -> Option<&'a str> {

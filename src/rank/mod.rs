@@ -23,7 +23,7 @@ use rayon::prelude::*;
 
 pub use class::Class;
 pub use document::Document;
-pub use fold::Group;
+pub use fold::{Group, MIN_RUN};
 use mass::Masses;
 pub use matcher::Matcher;
 pub use question::{Error, MAX_QUESTION_BYTES, Question};
@@ -57,7 +57,16 @@ pub struct Candidate {
     pub score: f32,
     /// The probability that this is the file sought. They sum to 1 over [`Ranking::best`].
     pub chance: f32,
+    /// As in a [`Group`].
     pub copies: Vec<FileId>,
+    pub look_alikes: Vec<FileId>,
+}
+
+impl Candidate {
+    /// Every file that it stands for.
+    pub fn folded(&self) -> Vec<FileId> {
+        [&self.copies[..], &self.look_alikes].concat()
+    }
 }
 
 /// How carefully to cut a file into units.
@@ -120,7 +129,12 @@ impl<'a> Ranking<'a> {
             let leader = files.iter().find(|file| file.id == group.leader)?;
             let best =
                 files.iter().find(|file| file.id == group.leader || group.copies.contains(&file.id))?;
-            Some(Candidate { score: best.score, copies: group.copies, ..leader.clone() })
+            Some(Candidate {
+                score: best.score,
+                copies: group.copies,
+                look_alikes: group.look_alikes,
+                ..leader.clone()
+            })
         };
         let mut leaders: Vec<_> =
             self.fold(files.iter().map(|file| file.id)).into_iter().filter_map(lead).collect();

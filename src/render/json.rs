@@ -50,8 +50,8 @@ fn file(view: &FileView) -> Value {
     })
 }
 
-fn declaration(Declaration { name, lines, score, selected, relation, .. }: &Declaration) -> Value {
-    let mut object = json!({"name": name, "start": lines.start, "end": lines.end, "score": rounded(*score), "selected": selected});
+fn declaration(Declaration { name, lines, score, judged, selected, relation, .. }: &Declaration) -> Value {
+    let mut object = json!({"name": name, "start": lines.start, "end": lines.end, "score": rounded(*score), "judged": judged, "selected": selected});
     if let Some(relation) = relation {
         object["relation"] = json!(relation);
     }

@@ -1,5 +1,6 @@
 //! The text report: status, then issues and warnings, then the ranked list, then source. So `| head` is enough.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
@@ -155,7 +156,10 @@ fn list(out: &mut String, file: &FileView, has_judge: bool, options: Options) {
         Some(Class::Data) => Some("data"),
         _ => finding.roles.first().map(|role| role.name()),
     };
-    let declarations: Vec<Option<&Declaration>> = file.declarations.iter().map(Some).collect();
+    // Pieces of one long line would read alike.
+    let mut seen = BTreeSet::new();
+    let declarations: Vec<_> =
+        file.declarations.iter().filter(|found| seen.insert((found.lines, &found.name))).map(Some).collect();
     for (place, declaration) in
         declarations.iter().chain(declarations.is_empty().then_some(&None)).enumerate()
     {
@@ -175,7 +179,11 @@ fn list(out: &mut String, file: &FileView, has_judge: bool, options: Options) {
                 Relation::Caller => "possible caller",
             });
         let mut notes: Vec<String> = relation.or(role).into_iter().map(Into::into).collect();
-        notes.extend((has_judge && !finding.judged).then(|| "unjudged".into()));
+        notes.extend(
+            (has_judge
+                && !declaration.map_or(finding.judged, |found| found.judged || found.relation.is_some()))
+            .then(|| "unjudged".into()),
+        );
         notes.extend(finding.document.is_none().then(|| "changed, source omitted".into()));
         notes.extend(
             (place == 0 && !finding.copies.is_empty()).then(|| format!("+{} like it", finding.copies.len())),

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
+use super::evidence::Evidence;
 use super::listing::{ListedFile, ListedUnit, Listing};
 use super::plan::Shortfall;
 use super::report::{Declaration, Finding, Relation, Report, Role, Stats, Status, Strength};
@@ -47,7 +48,7 @@ pub(super) fn report(mut state: State, judge: Option<&Judge>, started: Instant) 
         judge: judge.map(|judge| judge.endpoint.provider.name),
         strength: match files.first() {
             None => Strength::None,
-            Some(_) if evidence.is_confident() || stats.declarations_judged == 0 && ranking.is_strong() => {
+            Some(_) if evidence.is_confident() || stats.files_judged == 0 && ranking.is_strong() => {
                 Strength::Strong
             }
             Some(_) => Strength::Weak,
@@ -100,19 +101,20 @@ fn finding(state: &State, file: &ListedFile, units: &[ListedUnit], has_changed: 
         copies: file.copies.iter().map(|&copy| workspace.display(&inventory[copy].path)).collect(),
         declarations: document
             .iter()
-            .flat_map(|document| units.iter().map(|unit| declaration(document, unit)))
+            .flat_map(|document| units.iter().map(|unit| declaration(&state.evidence, document, unit)))
             .collect(),
         document: document.cloned(),
         class,
     }
 }
 
-fn declaration(document: &Document, listed: &ListedUnit) -> Declaration {
+fn declaration(evidence: &Evidence, document: &Document, listed: &ListedUnit) -> Declaration {
     let unit = &document.units[listed.id.unit];
     Declaration {
         name: unit.name.clone(),
         lines: unit.lines,
-        anchor: unit.anchor,
+        anchor: document.landmark(listed.id.unit),
+        judged: evidence.unit(listed.id).body.answer().is_some(),
         score: listed.score,
         selected: listed.selected,
         relation: listed.relation,

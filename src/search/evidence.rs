@@ -84,6 +84,8 @@ impl Verdict {
 #[derive(Debug, Default)]
 pub(super) struct FileEvidence {
     pub preview: Verdict,
+    /// So the other chunks can admit it, but not turn it down.
+    lost_a_chunk: bool,
     /// Asked together with `roles`.
     pub priority: Verdict,
     pub roles: Vec<Role>,
@@ -154,7 +156,14 @@ impl Evidence {
             Subject::Directory(directory) => {
                 improve(self.directories.entry(directory).or_default(), answers.first())
             }
-            Subject::File(file) => improve(&mut self.files.entry(file).or_default().preview, answers.first()),
+            Subject::File(file) => {
+                let file = self.files.entry(file).or_default();
+                improve(&mut file.preview, answers.first());
+                file.lost_a_chunk |= answers.is_empty();
+                if file.lost_a_chunk && !file.preview.is_above(PASS) {
+                    file.preview = Verdict::Unknown;
+                }
+            }
             Subject::Roles(file) => {
                 let file = self.files.entry(file).or_default();
                 improve(&mut file.priority, answers.last());

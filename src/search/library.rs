@@ -1,4 +1,6 @@
-//! The *library* holds the documents that a search has open, each from one snapshot for good.
+//! The *library* holds the documents that a search has open, each from one snapshot while it is open.
+//!
+//! Only a file that was turned down, with none of its units asked about, is closed again.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

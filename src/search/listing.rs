@@ -4,7 +4,7 @@
 use super::evidence::{LEAD, PASS, UnitId, Verdict};
 use super::report::Relation;
 use super::{State, local, references};
-use crate::rank::Care;
+use crate::rank::{Candidate, Care, Group, MIN_RUN};
 use crate::workspace::FileId;
 
 /// Context is sought for this many of the best shown units.
@@ -63,22 +63,35 @@ impl Listing {
             scores.push((id.file, evidence.unit(id).body.answer().unwrap_or(LEAD)));
         }
         let score_of: rustc_hash::FxHashMap<_, _> = scores.iter().copied().collect();
-        for mut group in state.ranking.fold(scores.iter().map(|(file, _)| *file)) {
+        let mut groups = state.ranking.fold(scores.iter().map(|(file, _)| *file));
+        // A few look-alikes with selected bodies are each an answer. A whole run of them is still one.
+        let has_selection = |file: &FileId| evidence.files[file].best_body().is_above(PASS);
+        for at in 0..groups.len() {
+            if groups[at].look_alikes.iter().filter(|file| has_selection(file)).count() <= MIN_RUN {
+                let apart: Vec<_> =
+                    groups[at].look_alikes.extract_if(.., |file| has_selection(file)).collect();
+                groups.extend(apart.into_iter().map(|leader| Group {
+                    leader,
+                    copies: Vec::new(),
+                    look_alikes: Vec::new(),
+                }));
+            }
+        }
+        for group in groups {
             let score =
                 group.copies.iter().chain([&group.leader]).map(|file| score_of[file]).fold(0.0, f32::max);
-            group.copies.extend(
-                state
-                    .ranking
-                    .best
-                    .iter()
-                    .filter(|file| file.id == group.leader)
-                    .flat_map(|file| &file.copies),
-            );
+            let unasked =
+                state.ranking.best.iter().filter(|file| file.id == group.leader).flat_map(Candidate::folded);
+            let copies = group
+                .copies
+                .into_iter()
+                .chain(group.look_alikes)
+                .chain(unasked.filter(|file| !evidence.files.contains_key(file)));
             self.files.push(ListedFile {
                 id: group.leader,
                 score,
                 judged: true,
-                copies: group.copies,
+                copies: copies.collect(),
                 relation: None,
             });
             for (&unit, known) in &evidence.files[&group.leader].units {
@@ -97,6 +110,7 @@ impl Listing {
                 });
             }
         }
+        self.files.sort_by(|a, b| b.score.total_cmp(&a.score));
     }
 
     fn add_local(&mut self, state: &mut State, has_judge: bool, scale: f32) {
@@ -115,7 +129,7 @@ impl Listing {
                     id: file.id,
                     score,
                     judged: false,
-                    copies: file.copies.clone(),
+                    copies: file.folded(),
                     relation: None,
                 });
             }

@@ -74,11 +74,11 @@ pub(super) fn warnings(state: &State, judge: Option<&Judge>) -> Vec<Notice> {
         let reasons: Vec<_> =
             inventory.skipped.iter().filter(is_telling).map(|skipped| skipped.reason).collect();
         let advise = |reason: Skip| match reason.lifted_by() {
-            Some(option) => Some(format!("{option} searches the {} paths", reason.name())),
-            None => (reason == Skip::Filtered).then(|| "-g, -t, -T or --exclude left out paths".into()),
+            Some(option) => format!("{option} searches the {} paths", reason.name()),
+            None if reason == Skip::Filtered => "-g, -t, -T or --exclude left out paths".into(),
+            None => format!("{} paths are never searched", reason.name()),
         };
-        let advice: Vec<_> =
-            BTreeSet::from_iter(reasons.iter().copied()).into_iter().filter_map(advise).collect();
+        let advice: Vec<_> = BTreeSet::from_iter(reasons.iter().copied()).into_iter().map(advise).collect();
         if !advice.is_empty() {
             add(
                 "little_searched",

@@ -2,13 +2,13 @@
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::State;
 use super::evidence::UnitId;
 use super::report::Relation;
 use crate::lines::line_around;
-use crate::rank::{Care, Document};
+use crate::rank::{Candidate, Care, Class, Document};
 use crate::syntax::{self, Call, Kind, MAX_PARSED_BYTES, shape};
 use crate::words::{is_identifier_char, words};
 use crate::workspace::FileId;
@@ -16,13 +16,13 @@ use crate::workspace::FileId;
 /// A name that more files define could be any of them.
 const MAX_DEFINERS: usize = 2;
 const MAX_CALLERS: usize = 2;
-const MAX_BASE_DEPTH: usize = 8;
+const MAX_BASES: usize = 32;
 
 /// The units of its own file that a unit may call, inherited methods among them, in order of call.
 pub(super) fn in_same_file(state: &State, seed: UnitId) -> Vec<(UnitId, Relation)> {
     let Some(document) = state.library.get(seed.file) else { return Vec::new() };
-    let resolved =
-        calls_of(document, seed.unit).into_iter().filter_map(|call| resolve(document, seed.unit, call));
+    let scope = Scope::of(document, seed.unit);
+    let resolved = calls_of(document, seed.unit).into_iter().filter_map(|call| scope.resolve(call));
     let mut seen = FxHashSet::from_iter([seed.unit]);
     resolved
         .filter(|(unit, _)| seen.insert(*unit))
@@ -31,7 +31,7 @@ pub(super) fn in_same_file(state: &State, seed: UnitId) -> Vec<(UnitId, Relation
 }
 
 fn calls_of(document: &Document, unit: usize) -> Vec<Call<'_>> {
-    if !syntax::is_code(&document.path, document.text()) {
+    if !syntax::has_grammar(&document.path, document.text()) {
         return Vec::new();
     }
     let mut seen = FxHashSet::default();
@@ -39,33 +39,53 @@ fn calls_of(document: &Document, unit: usize) -> Vec<Call<'_>> {
     calls.filter(|call| seen.insert((call.name, call.receiver))).collect()
 }
 
-/// Looks in the caller's own type, then up its bases, then among the file's free functions.
-fn resolve(document: &Document, caller: usize, call: Call) -> Option<(usize, Relation)> {
-    let find = |owner: Option<&str>| {
-        let mut units = document.units.iter().enumerate();
-        units.position(|(at, unit)| {
-            at != caller && unit.opens && unit.own_name() == call.name && unit.owner() == owner
-        })
-    };
-    let own = document.units[caller].owner();
-    let is_super = matches!(call.receiver, Some("super" | "base" | "parent"));
-    if !call.is_on_self() {
-        // Go names its receiver as it likes, and by custom with a letter or two.
-        let owner = call.receiver.filter(|receiver| receiver.len() > 2 || *receiver == ")").or(own);
-        return find(Some(owner?)).map(|unit| (unit, Relation::Callee));
-    }
-    if let Some(unit) = own.filter(|_| !is_super).and_then(|own| find(Some(own))) {
-        return Some((unit, Relation::Callee));
-    }
-    let mut owners: Vec<&str> = own.into_iter().collect();
-    for _ in 0..MAX_BASE_DEPTH {
-        let types = document.units.iter().filter(|unit| owners.contains(&unit.own_name()));
-        owners = types.flat_map(|unit| &unit.bases).map(String::as_str).collect();
-        if let Some(unit) = owners.iter().find_map(|base| find(Some(base))) {
-            return Some((unit, Relation::Inherited));
+/// What one unit can reach within its file.
+struct Scope<'a> {
+    /// By owner and name.
+    units: FxHashMap<(Option<&'a str>, &'a str), usize>,
+    owner: Option<&'a str>,
+    /// The owner's bases and theirs, nearest first.
+    bases: Vec<&'a str>,
+}
+
+impl<'a> Scope<'a> {
+    fn of(document: &'a Document, caller: usize) -> Self {
+        let declared =
+            document.units.iter().enumerate().rev().filter(|&(at, unit)| unit.opens && at != caller);
+        let owner = document.units[caller].owner();
+        let (mut lineage, mut done) = (Vec::from_iter(owner), 0);
+        while let Some(&name) = lineage.get(done) {
+            for base in
+                document.units.iter().filter(|unit| unit.own_name() == name).flat_map(|unit| &unit.bases)
+            {
+                if lineage.len() <= MAX_BASES && !lineage.contains(&base.as_str()) {
+                    lineage.push(base);
+                }
+            }
+            done += 1;
+        }
+        Self {
+            units: declared.map(|(at, unit)| ((unit.owner(), unit.own_name()), at)).collect(),
+            owner,
+            bases: lineage.into_iter().skip(1).collect(),
         }
     }
-    find(None).filter(|_| call.receiver.is_none()).map(|unit| (unit, Relation::Callee))
+
+    /// Looks in the caller's own type, then up its bases, then among the file's free functions.
+    fn resolve(&self, call: Call) -> Option<(usize, Relation)> {
+        let find =
+            |owner: Option<&str>, relation| self.units.get(&(owner, call.name)).map(|&unit| (unit, relation));
+        if !call.is_on_self() {
+            // Go names its receiver as it likes, and by custom with a letter or two.
+            let owner =
+                call.receiver.filter(|receiver| receiver.len() > 2 || *receiver == ")").or(self.owner);
+            return find(Some(owner?), Relation::Callee);
+        }
+        let is_super = matches!(call.receiver, Some("super" | "base" | "parent"));
+        (self.owner.filter(|_| !is_super).and_then(|owner| find(Some(owner), Relation::Callee)))
+            .or_else(|| self.bases.iter().find_map(|base| find(Some(base), Relation::Inherited)))
+            .or_else(|| find(None, Relation::Callee).filter(|_| call.receiver.is_none()))
+    }
 }
 
 /// Up to `most` units of other files that define what the `seeds` call, or that call the seeds. It looks
@@ -128,9 +148,8 @@ fn names_sought(state: &State, seeds: &[UnitId]) -> Vec<Sought> {
         let is_callable =
             unit.kind == Kind::Function && (is_distinct(unit.own_name()) || unit.owner().is_none());
         let own = is_callable.then(|| (unit.own_name(), Relation::Caller));
-        let calls = calls_of(document, seed.unit)
-            .into_iter()
-            .filter(|&call| resolve(document, seed.unit, call).is_none());
+        let scope = Scope::of(document, seed.unit);
+        let calls = calls_of(document, seed.unit).into_iter().filter(|&call| scope.resolve(call).is_none());
         let callees = calls.filter(|call| call.is_on_self() || is_distinct(call.name)).map(|call| match call
             .receiver
         {
@@ -157,11 +176,11 @@ fn pool(state: &State, seed: FileId, neighbours: usize) -> Vec<FileId> {
         .flat_map(|step| [seed.0.checked_sub(step), Some(seed.0 + step)])
         .flatten();
     let nearest = nearest.filter(|&at| at < inventory.entries().len()).map(FileId).take(neighbours);
-    let seed_class = crate::rank::Class::of(&inventory[seed].path);
-    let mut seen: FxHashSet<_> = state.ranking.best.iter().flat_map(|file| &file.copies).copied().collect();
+    let seed_class = Class::of(&inventory[seed].path);
+    let mut seen: FxHashSet<_> = state.ranking.best.iter().flat_map(Candidate::folded).collect();
     let is_kin = |&file: &FileId| {
         let entry = &inventory[file];
-        let class = || crate::rank::Class::of(&entry.path);
+        let class = || Class::of(&entry.path);
         entry.bytes <= MAX_PARSED_BYTES as u64
             && syntax::same_family(&entry.path, &inventory[seed].path)
             && (class().is_none() || class() == seed_class)

@@ -101,9 +101,11 @@ impl Role {
 pub struct Declaration {
     pub name: String,
     pub lines: LineRange,
-    /// Where its name is written.
+    /// Where its name is written, or for loose text its best term.
     pub anchor: usize,
     pub score: f32,
+    /// Whether the judge read its body.
+    pub judged: bool,
     pub selected: bool,
     pub relation: Option<Relation>,
     /// The source to show for it. A lead has none.

@@ -120,13 +120,14 @@ impl Packer<'_, '_> {
                 && job.batch.has_room_for(&item, ledger.limits)
                 && !(subject.is_body() && is_group_full)
         };
+        // Previews are cut to fit, so only an absurd path could get here. It must not block those after it.
+        if !self.empty.has_room_for(&item, ledger.limits) {
+            return true;
+        }
         let opens_request = !jobs.last().is_some_and(has_room);
         let cost = item.tokens + if opens_request { self.empty.tokens() } else { Tokens(0) };
         let is_affordable = cost <= self.left || self.may_overdraw;
-        if !is_affordable
-            || !self.empty.has_room_for(&item, ledger.limits)
-            || !ledger.charge(cost, opens_request)
-        {
+        if !is_affordable || !ledger.charge(cost, opens_request) {
             return false;
         }
         if opens_request {

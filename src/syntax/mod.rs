@@ -124,8 +124,7 @@ pub fn is_known(path: &Path) -> bool {
     languages::of(path, "").is_some()
 }
 
-/// Whether a file is cut by a grammar.
-pub fn is_code(path: &Path, text: &Text) -> bool {
+pub fn has_grammar(path: &Path, text: &Text) -> bool {
     matches!(structure(path, text), Some(Structure::Tree(_)))
 }
 

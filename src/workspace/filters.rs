@@ -45,8 +45,15 @@ impl Filters {
     /// A pattern may spell a path from its root or from the caller's directory; `spellings` has both.
     pub(super) fn admit(&self, spellings: [&Path; 2], is_directory: bool) -> bool {
         let globs = spellings.map(|path| self.globs.matched(path, is_directory));
-        let wanted =
-            is_directory || self.globs.num_ignores() == 0 || globs.iter().any(|glob| glob.is_ignore());
+        let is_under_wanted = |path: &&Path| {
+            path.ancestors()
+                .skip(1)
+                .any(|above| !above.as_os_str().is_empty() && self.globs.matched(above, true).is_ignore())
+        };
+        let wanted = is_directory
+            || self.globs.num_ignores() == 0
+            || globs.iter().any(|glob| glob.is_ignore())
+            || is_under_wanted(&spellings[0]);
         wanted
             && !globs.iter().any(|glob| glob.is_whitelist())
             && !spellings.iter().any(|path| self.excludes.matched(path, is_directory).is_ignore())

@@ -24,6 +24,11 @@ impl<'a> Recheck<'a> {
     /// Whether a path of the inventory is still eligible and, if a `hash` is given, still has it.
     pub fn holds(&mut self, path: &Path, hash: Option<blake3::Hash>) -> bool {
         let absolute = self.workspace.base.join(path);
+        // A directory on the way to a root is in the inventory because that root was named.
+        let next_root = self.workspace.roots.range(absolute.clone()..).next();
+        if next_root.is_some_and(|(root, _)| *root != absolute && root.starts_with(&absolute)) {
+            return true;
+        }
         self.is_eligible(&absolute)
             && hash.is_none_or(|hash| {
                 let read = |path: &PathBuf| read::whole(path).ok().map(|bytes| blake3::hash(&bytes));

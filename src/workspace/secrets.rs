@@ -25,7 +25,14 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 /// The shortest token of any of those shapes. Shorter matches are names such as `hf_config`.
 const MIN_TOKEN_BYTES: usize = 20;
 
-static URL_PASSWORD: LazyLock<Regex> = LazyLock::new(|| pattern(r#":// [^\s:/@"'`]* : [^\s/"'`]+ @"#));
+/// A password in a URL, or in the arguments of `curl` or `mysql`.
+static LOGIN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#":// [^\s:/@"'`]* : ([^\s/"'`]+) @
+         | \ (?:-u|--user) [\ =] ["']? [\w.@-]+ : ([^\s"'`]+)
+         | mysql [^\n]{0,120}? \ -p ["']? ([^\s"'`]+)"#,
+    )
+});
 
 static KEY_HEADER: LazyLock<Regex> = LazyLock::new(|| pattern(r"PRIVATE\ KEY (?:\ BLOCK)? \ ?----"));
 
@@ -38,9 +45,18 @@ static ASSIGNED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r#"\A (?: [\w.-]* ["'\]]* [\ \t]* (?: :[\w\ &'<>]+ | \ \w+\ )?? (?: := | => | [=:] | ["'], | > )
                   [\ \t]* (?: \(? \n [\ \t]* )? | [\ \t]+ )
-              (?: [a-z@]? ["'`] ([^\s"'`]+) ["'`] | ([^\s"'`,;<(){}\[\]]+) (?: ["'`<\n] | \ +\# | \z | ;\w ) )"#,
+              (?: [a-z@]? ["'`] ([^\s"'`]+) ["'`] | ([^\s"'`,;<(){}\[\]] (?: [^\s"'`;<]* [^\s"'`,;<(){}\[\]] )?)
+                  (?: ["'`<\n] | \ +\# | \z | ;["'\w] ) )"#,
     )
 });
+
+/// Names that are about nothing but secrets. Anything random soon after one is masked, whatever the syntax between.
+static SURE_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i) passw | secret | token | credential | (?:api|access|account|private|signing|encryption) [_-]? key",
+    )
+});
+const NEARBY_BYTES: usize = 80;
 
 /// How far past a name its value may end.
 const ASSIGNMENT_BYTES: usize = 4096;
@@ -67,8 +83,12 @@ pub struct Masked {
 }
 
 pub fn mask(text: String) -> Masked {
-    let mut secrets: Vec<Span> =
-        tokens(&text).chain(url_passwords(&text)).chain(private_keys(&text)).chain(assigned(&text)).collect();
+    let mut secrets: Vec<Span> = tokens(&text)
+        .chain(logins(&text))
+        .chain(private_keys(&text))
+        .chain(assigned(&text))
+        .chain(nearby(&text))
+        .collect();
     if secrets.is_empty() {
         return Masked { text, masks: secrets };
     }
@@ -96,14 +116,50 @@ fn tokens(text: &str) -> impl Iterator<Item = Span> {
     })
 }
 
-fn url_passwords(text: &str) -> impl Iterator<Item = Span> {
-    URL_PASSWORD.find_iter(text.as_bytes()).filter_map(|found| {
-        let user = found.start() + "://".len();
-        let span = user + text[user..].find(':')? + 1..found.end() - 1;
+fn logins(text: &str) -> impl Iterator<Item = Span> {
+    let written = LOGIN
+        .captures_iter(text.as_bytes())
+        .filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.range()));
+    // Go's MySQL driver takes `user:password@tcp(host)`.
+    let before_host = memchr::memmem::find_iter(text.as_bytes(), "@tcp(").filter_map(|end| {
+        let start = text[..end].rfind(|c: char| c.is_whitespace() || ":\"'`".contains(c))?;
+        text[start..].starts_with(':').then_some(start + 1..end)
+    });
+    written.chain(before_host).filter(|span| {
         let password = &text[span.clone()];
         let is_example =
             ["password", "pass", "passwd", "pwd"].iter().any(|word| password.eq_ignore_ascii_case(word));
-        (!is_example && !is_placeholder(password)).then_some(span)
+        !is_example && !is_placeholder(password)
+    })
+}
+
+/// Random values on the line of a sure name, or on the next: `name: DB_PASSWORD` and then `value: …`.
+fn nearby(text: &str) -> impl Iterator<Item = Span> {
+    let (bytes, mut done) = (text.as_bytes(), 0);
+    let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/_-".contains(byte);
+    SURE_NAME.find_iter(bytes).flat_map(move |name| {
+        let near = &bytes[name.end()..bytes.len().min(name.end() + NEARBY_BYTES)];
+        let limit = name.end() + memchr::memchr_iter(b'\n', near).nth(1).unwrap_or(near.len());
+        let (mut at, mut found) = (done.max(name.end()), Vec::new());
+        while at < limit {
+            let span = at..at + bytes[at..].iter().take_while(|byte| is_part(byte)).count();
+            at = span.end + 1;
+            if span.len() < MIN_RANDOM_BYTES || span.start == name.end() {
+                continue;
+            }
+            // Outside quotes, it takes digits here and there to tell a secret from a terse name.
+            let is_quoted = b"\"'`".contains(&bytes[span.start - 1]);
+            let numbers =
+                words(&text[span.clone()]).filter(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+            if bytes.get(span.end) != Some(&b'(')
+                && (is_quoted || numbers.count() >= 2)
+                && is_random(&text[span.clone()])
+            {
+                found.push(span);
+            }
+        }
+        done = at;
+        found
     })
 }
 
@@ -169,7 +225,9 @@ fn assigned(text: &str) -> impl Iterator<Item = Span> {
 }
 
 fn is_secret(name: &str, value: &str, quoted: bool) -> bool {
-    let is_code = !quoted && (value.contains("->") || value.contains("::") || value.starts_with(['&', '*']));
+    let is_code = !quoted
+        && (["->", "::", ").", "].", "()"].iter().any(|joint| value.contains(joint))
+            || value.starts_with(['&', '*']));
     if is_code
         || is_placeholder(value)
         || value.contains("://")
@@ -184,7 +242,13 @@ fn is_secret(name: &str, value: &str, quoted: bool) -> bool {
         name.strip_prefix(word)
             .is_some_and(|rest| rest.contains([':', '=']) && !rest.contains(char::is_alphabetic))
     });
-    let is_identifier = !quoted && (value.contains(['_', '.']) || value.len() < 12);
+    let is_snake_case =
+        value.contains(['_', '.']) && !(has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase));
+    let is_identifier = !quoted
+        && (is_snake_case
+            || value.contains("pass")
+            || value.starts_with("self.")
+            || value.starts_with("this."));
     let is_password = names_password && !is_identifier && value.len() >= MIN_PASSWORD_BYTES;
     is_password && has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic) || is_random(value)
 }

@@ -298,3 +298,23 @@ fn a_donor_that_changes_stops_the_follow_up_and_loses_its_excerpts_but_keeps_its
     );
     assert!(report.source().contains("def send"));
 }
+
+#[test]
+fn a_file_with_a_lost_chunk_is_unjudged_and_not_turned_down() {
+    let server = Server::faulty(
+        |_| 0.1,
+        |request| if request.raw.contains("NEEDLE") { Act::status(403, "<html>") } else { Act::Answer },
+    );
+    let project = Sandbox::new(&[("notes.txt", &("plain words\n".repeat(3_000) + "retry NEEDLE\n"))])
+        .judged_by(&server);
+    assert_eq!(project.search_exiting(2, &["retry", "--thorough"]).file("notes.txt")["judged"], false);
+}
+
+#[test]
+fn reaching_max_requests_keeps_the_answers_in_flight() {
+    let server = Server::faulty(finds_needle, |request| {
+        if request.asks("scope") { Act::Delay(Duration::from_millis(600)) } else { Act::status(500, "") }
+    });
+    let report = Sandbox::project().judged_by(&server).search_exiting(2, &[QUESTION, "--max-requests=2"]);
+    assert_eq!((report.selected(), server.requests().len()), (vec!["Backoff.retry_delay"], 2));
+}

@@ -59,6 +59,13 @@ fn a_syntax_error_costs_granularity_and_never_evidence() {
 }
 
 #[test]
+fn a_function_that_a_macro_hides_from_the_parser_is_still_found() {
+    let found =
+        outline("a.hpp", "BEGIN_NAMESPACE\nnamespace detail\n{\nint first(int a)\n{\n    return a;\n}\n}\n");
+    assert!(found.contains("4-7 first\n"), "{found}");
+}
+
+#[test]
 fn text_in_no_known_language_is_cut_into_nameless_blocks() {
     let found = outline("notes.xyz", &"a line of some forty bytes, or near it\n".repeat(200));
     assert_eq!(found, "1-76\n77-152\n153-200\n");

@@ -192,3 +192,31 @@ fn a_long_declaration_shows_its_signature_and_best_range_and_not_its_long_commen
     );
     assert!(shown.lines().count() <= 60);
 }
+
+#[test]
+fn a_script_is_not_folded_under_an_unrelated_namesake() {
+    let project = Sandbox::new(&[
+        ("server/index.js", "function verifyToken() {}\n"),
+        ("web/index.ts", "function render(token: T) {}\n"),
+    ]);
+    assert_eq!(project.search(&["verify token"]).paths(), ["server/index.js", "web/index.ts"]);
+}
+
+#[test]
+fn loose_text_is_shown_and_pointed_at_where_its_terms_are() {
+    let project = Sandbox::new(&[("n.txt", &("filler\n".repeat(100) + "zebra crossing\n"))]);
+    assert_eq!(project.jg(&["zebra", "--vimgrep"]).stdout, "n.txt:101:1:zebra crossing\n");
+    assert!(project.search(&["zebra"]).source().lines().count() < 12);
+}
+
+#[test]
+fn a_unit_of_a_large_file_is_quoted_whole_though_its_lines_mislead() {
+    let project = Sandbox::new(&[]);
+    project.pad(".", 1, 900);
+    let function =
+        "@route(\n    'a',\n)\ndef retry_delay():\n    text = '''\nat the margin\n'''\n    return text";
+    for function in [function, &function.replace("\nat the margin\n", "")] {
+        project.write("big.py", format!("{}{function}\n", project.read("p0.py")));
+        assert_eq!(project.search(&["retry_delay"]).source(), function);
+    }
+}

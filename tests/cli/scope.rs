@@ -44,6 +44,7 @@ fn filters_only_narrow() {
     project.write(".gitignore", "gen\n");
     assert_eq!(project.eligible(&["-g", "*.py"]), ["a.py", "src/c.py"]);
     assert_eq!(project.eligible(&["-t", "py", "-g", "!src"]), ["a.py"]);
+    assert_eq!(project.eligible(&["-g", "src/"]), ["src/c.py"]);
     assert_eq!(project.eligible(&["-T", "py"]), ["b.rs"]);
     assert_eq!(project.eligible(&["--exclude", "src/", "--exclude", "*.rs"]), ["a.py"]);
     assert_eq!(project.eligible(&["-g", "src/**", "src"]), ["src/c.py"]);

@@ -341,3 +341,28 @@ fn a_trace_holds_each_request_and_answer_and_is_not_itself_searched() {
     assert!(events[0]["body"] == server.requests()[0].body && events[1]["answers"]["relevant_k01"] == 0.9);
     assert!(!trace.contains(crate::sandbox::KEY) && !server.received("trace.jsonl"));
 }
+
+#[test]
+fn look_alikes_are_judged_and_those_that_are_selected_are_kept_apart() {
+    let server = Server::start(|asked| {
+        f64::from(asked.field("kind") == "file" || asked.has("NEEDLE") && asked.criterion != "referenced")
+    });
+    let project = Sandbox::new(&[]).judged_by(&server);
+    for (name, text) in [("a", "A"), ("b", "B"), ("c", "C"), ("d", "NEEDLE"), ("e", "NEEDLE too")] {
+        project
+            .write(format!("{name}.py"), format!("def handle(retry):\n    return send(retry, '{text}')\n"));
+    }
+    for mode in MODES {
+        assert_eq!(project.search(&["retry", mode]).paths(), ["d.py", "e.py"], "{mode}");
+    }
+}
+
+#[test]
+fn a_named_path_below_a_hidden_directory_is_not_taken_for_a_change() {
+    let server = Server::start(finds_needle);
+    let project = Sandbox::new(&[("a/b/.gen/x/retry.py", RETRY), ("a/b/c.py", "x = 1")]).judged_by(&server);
+    assert_eq!(
+        project.search(&[QUESTION, "--thorough", ".", "a/b/.gen/x"]).selected(),
+        ["Backoff.retry_delay"]
+    );
+}
