@@ -14,10 +14,10 @@ const MIN_FILE_CHANCE: f32 = 0.002;
 
 /// How far down to go, for a question of a few words and for a bug report. The first has one answer and
 /// is cheap to ask again. The second is about several places, and its reader expects to read.
-const BRIEF: Depth = Depth { lead_chance: 0.02, chance_per_kb: 0.04, source_bytes: 4_000.0 };
-const LONG: Depth = Depth { lead_chance: 0.006, chance_per_kb: 0.007, source_bytes: 10_500.0 };
+const BRIEF: Depth = Depth { lead_chance: 0.015, chance_per_kb: 0.024, source_bytes: 5_500.0 };
+const LONG: Depth = Depth { lead_chance: 0.006, chance_per_kb: 0.008, source_bytes: 11_000.0 };
 /// From this [length](crate::rank::Question::length) on, a question is a bug report.
-const REPORT_LENGTH: f32 = 0.6;
+const REPORT_LENGTH: f32 = 0.5;
 const MAX_LEADS: usize = 14;
 
 struct Depth {

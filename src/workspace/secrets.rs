@@ -126,7 +126,7 @@ fn logins(text: &str) -> impl Iterator<Item = Span> {
         text[start..].starts_with(':').then_some(start + 1..end)
     });
     written.chain(before_host).filter(|span| {
-        let password = &text[span.clone()];
+        let password = text[span.clone()].trim_end_matches(']');
         let is_example =
             ["password", "pass", "passwd", "pwd"].iter().any(|word| password.eq_ignore_ascii_case(word));
         !is_example && !is_placeholder(password)
@@ -260,7 +260,7 @@ fn is_placeholder(value: &str) -> bool {
         .is_some_and(|name| name.bytes().all(|b| b.is_ascii_alphabetic() || b == b'_'));
     is_variable
         || value.contains('{') && value.contains('}')
-        || value.starts_with('<') && value.ends_with('>')
+        || value.contains('<') && value.contains('>') && value.len() < 2 * MIN_RANDOM_BYTES
         || value.starts_with('[')
         || value.starts_with("%(")
         || value == "%s"
