@@ -62,7 +62,10 @@ pub(super) fn run(args: SearchArgs) -> Result<Exit> {
     if options.stats && options.format != Format::Text {
         render::figures(&report, true).iter().for_each(|line| warn(line));
     }
-    Ok(Exit::of(&report, args.output.fail_if_empty))
+    let exit = Exit::of(&report, args.output.fail_if_empty);
+    // Freeing thousands of documents would only delay the exit.
+    std::mem::forget(report);
+    Ok(exit)
 }
 
 fn read_question(argument: &OsStr) -> Result<String> {

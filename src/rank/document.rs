@@ -113,7 +113,8 @@ impl Document {
 
     /// Each unit's signals.
     pub fn signals(&self, question: &Question, masses: &Masses) -> Vec<UnitSignals> {
-        let mean_bytes = self.text().as_str().len().max(1) as f32 / self.units.len().max(1) as f32;
+        let mean_bytes = self.units.iter().map(|unit| unit.span.len()).sum::<usize>() as f32
+            / self.units.len().max(1) as f32;
         let is_in_source = Class::of(&self.path).is_none();
         let test_sign = if question.asks_for == Some(Class::Test) { -1.0 } else { 1.0 };
         let pasted = self.pasted_lines(question);

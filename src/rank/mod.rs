@@ -7,6 +7,7 @@ mod class;
 mod document;
 mod first;
 mod fold;
+mod intent;
 mod mass;
 mod matcher;
 mod question;
@@ -121,7 +122,11 @@ impl<'a> Ranking<'a> {
     pub fn fold(&self, files: impl IntoIterator<Item = FileId>) -> Vec<Group> {
         let file = |id: FileId| fold::File { id, path: &self.inventory[id].path, tally: &self.tallies[id.0] };
         let files: Vec<_> = files.into_iter().map(file).collect();
-        fold::fold(&files, &|id| self.workspace.unmasked_text(&self.inventory[id].path).ok())
+        // Comparing files is the first thing that a cancelled search can do without.
+        let read = |id: FileId| {
+            (!self.cancel.is_raised()).then(|| self.workspace.unmasked_text(&self.inventory[id].path).ok())?
+        };
+        fold::fold(&files, &read)
     }
 
     fn fold_candidates(&self, files: &[Candidate]) -> Vec<Candidate> {

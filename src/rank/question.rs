@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::class::Class;
-use super::terms;
+use super::{intent, terms};
 use crate::words::{identifiers, words};
 
 /// Longer text is a log or a file, not a question.
@@ -59,7 +59,7 @@ impl Question {
         Self::check_length(text.len())?;
         let text = text.trim().replace("\r\n", "\n");
         let headline = text.lines().next().ok_or(Error::Empty)?;
-        let (asks_for, asking_words) = intent(headline);
+        let (asks_for, asking_words) = intent::of(headline);
         let (mut terms, mut sequence) = find_terms(&text, headline.len(), |word| {
             terms::is_stop_word(word) || asking_words.iter().any(|asking| asking == word)
         });
@@ -187,75 +187,6 @@ fn find_paths(text: &str) -> Vec<Vec<String>> {
     paths
 }
 
-/// The class of file that a headline asks for, and the words that only do the asking.
-///
-/// It goes by position, since "tests fail when…" and "how tests are collected" ask about code.
-fn intent(headline: &str) -> (Option<Class>, Vec<String>) {
-    const ASKS: [(Class, &[&str], &[&str]); 3] = [
-        (Class::Test, &["test", "tests", "spec", "specs"], &["tested"]),
-        (
-            Class::Documentation,
-            &["docs", "documentation", "guide", "readme"],
-            &["documented", "explained", "described"],
-        ),
-        (Class::Configuration, &["config", "configuration", "setting", "settings"], &["configured"]),
-    ];
-    const OPENERS: &[&str] =
-        &["which", "what", "where", "find", "show", "list", "is", "are", "do", "does", "how"];
-    const FILLERS: &[&str] =
-        &["the", "a", "any", "all", "there", "me", "unit", "integration", "in", "is", "are"];
-    const LINKS: &[&str] = &[
-        "for",
-        "of",
-        "on",
-        "about",
-        "that",
-        "file",
-        "files",
-        "case",
-        "cases",
-        "cover",
-        "covers",
-        "covering",
-        "check",
-        "checks",
-        "exercise",
-        "exercises",
-        "verify",
-        "verifies",
-        "explain",
-        "explains",
-        "describe",
-        "describes",
-        "say",
-        "set",
-        "sets",
-        "control",
-        "controls",
-    ];
-    let lower = headline.to_lowercase();
-    let all: Vec<_> = lower.split_whitespace().map(|word| word.trim_matches(['?', '.', ',', '!'])).collect();
-    let is_asked = all.first().is_some_and(|first| OPENERS.contains(first));
-    let mut subject = all.iter().skip(usize::from(is_asked)).skip_while(|word| FILLERS.contains(word));
-    let (noun, link) =
-        (subject.next().copied().unwrap_or_default(), subject.next().copied().unwrap_or_default());
-    for (class, nouns, participles) in ASKS {
-        let participle = all.iter().find(|word| participles.contains(word)).filter(|_| is_asked);
-        let is_named = nouns.contains(&noun) && (LINKS.contains(&link) || matches!(all[0], "which" | "what"));
-        let ends_with_noun = class != Class::Configuration
-            && (2..=5).contains(&all.len())
-            && all[all.len() - 1] == nouns[usize::from(class == Class::Test)];
-        let asking = match participle {
-            _ if is_named => vec![noun, if LINKS.contains(&link) { link } else { "" }],
-            Some(participle) if all[0] != "how" || class != Class::Configuration => vec![*participle],
-            _ if ends_with_noun && !is_asked => vec![all[all.len() - 1]],
-            _ => continue,
-        };
-        return (Some(class), asking.into_iter().map(Into::into).collect());
-    }
-    (None, Vec::new())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -265,20 +196,5 @@ mod tests {
         let question = Question::new("where is get_user retried?").unwrap();
         let words: Vec<_> = question.terms.iter().map(|term| term.word.as_str()).collect();
         assert_eq!(words, ["get", "user", "get_user", "retried"]);
-    }
-
-    #[test]
-    fn only_a_question_that_asks_for_tests_gets_them() {
-        let asks = |text| Question::new(text).unwrap().asks_for;
-        for text in
-            ["which tests cover retries", "tests for retries", "where is retrying tested?", "retry tests"]
-        {
-            assert_eq!(asks(text), Some(Class::Test), "{text}");
-        }
-        for text in
-            ["tests fail after a retry", "how are tests collected", "where are tests collected", "test"]
-        {
-            assert_eq!(asks(text), None, "{text}");
-        }
     }
 }

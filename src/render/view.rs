@@ -41,13 +41,17 @@ impl<'a> View<'a> {
             .collect();
         further.sort_by(|a, b| b.1.total_cmp(&a.1));
         let lines: Vec<_> = (0..files.len()).chain(further.into_iter().map(|(at, _)| at)).collect();
-        let counts: Vec<_> = (0..=lines.len()).collect();
+        // No line is shorter than this, so a huge list is never written out just to be measured.
+        let counts: Vec<_> = (0..=lines.len().min(options.most_output_bytes / "a:1\n".len())).collect();
         let fits = |&count: &usize| {
             text::untrimmed(&Self::listing(report, &lines[..count]), options).len()
                 <= options.most_output_bytes
         };
-        let kept =
-            if fits(&lines.len()) { lines.len() } else { counts.partition_point(fits).saturating_sub(1) };
+        let kept = if counts.len() > lines.len() && fits(&lines.len()) {
+            lines.len()
+        } else {
+            counts.partition_point(fits).saturating_sub(1)
+        };
 
         let mut view = Self::listing(report, &lines[..kept]);
         if kept == lines.len() {

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
+use rayon::prelude::*;
+
 use super::evidence::Evidence;
 use super::listing::{ListedFile, ListedUnit, Listing};
 use super::plan::Shortfall;
@@ -15,6 +17,8 @@ use crate::workspace::{FileId, Recheck};
 
 /// Instruction files are sought above this many of the best files.
 const INSTRUCTED_FILES: usize = 20;
+/// Each recheck reads the ignore files anew, so a short list is not worth splitting.
+const FILES_PER_RECHECK: usize = 64;
 
 pub(super) fn report(mut state: State, judge: Option<&Judge>, started: Instant) -> Report {
     let Listing { files, mut units } = Listing::new(&mut state, judge.is_some());
@@ -31,9 +35,9 @@ pub(super) fn report(mut state: State, judge: Option<&Judge>, started: Instant) 
             .extend(found.into_iter().filter(|path| !instructions.contains(path)).collect::<Vec<_>>());
     }
     let find = |file: &ListedFile| {
-        finding(&state, file, &by_file.remove(&file.id).unwrap_or_default(), changed.contains(&file.id))
+        finding(&state, file, by_file.get(&file.id).map_or(&[], Vec::as_slice), changed.contains(&file.id))
     };
-    let files: Vec<_> = files.iter().map(find).collect();
+    let files: Vec<_> = files.par_iter().map(find).collect();
 
     let stop = ranking.cancel.reason().copied();
     let issues = notices::issues(&state, &changed, stop);
@@ -70,13 +74,17 @@ pub(super) fn report(mut state: State, judge: Option<&Judge>, started: Instant) 
 }
 
 fn changed_files(state: &State, listed: &[ListedFile]) -> BTreeSet<FileId> {
-    let mut recheck = Recheck::new(state.ranking.workspace);
-    let doubted = listed.iter().map(|file| file.id).chain(state.evidence.suspects.iter().copied());
-    let has_changed = |&file: &FileId| {
+    let doubted: Vec<_> =
+        listed.iter().map(|file| file.id).chain(state.evidence.suspects.iter().copied()).collect();
+    let if_changed = |recheck: &mut Recheck, file: FileId| {
         let hash = state.library.get(file).map(|document| document.snapshot.hash);
-        !recheck.holds(&state.ranking.inventory[file].path, hash)
+        (!recheck.holds(&state.ranking.inventory[file].path, hash)).then_some(file)
     };
-    doubted.filter(has_changed).chain(state.library.lost.iter().copied()).collect()
+    let changed = doubted
+        .into_par_iter()
+        .with_min_len(FILES_PER_RECHECK)
+        .map_init(|| Recheck::new(state.ranking.workspace), if_changed);
+    changed.flatten().chain(state.library.lost.par_iter().copied()).collect()
 }
 
 fn finding(state: &State, file: &ListedFile, units: &[ListedUnit], has_changed: bool) -> Finding {

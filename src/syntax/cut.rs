@@ -6,7 +6,7 @@ use crate::lines::{Span, Text};
 /// A larger unit would not fit a request, so it is cut into blocks of [`BLOCK_LINES`].
 pub const MAX_UNIT_BYTES: usize = 24_000;
 const BLOCK_LINES: usize = 16;
-pub const TEXT_BLOCK_BYTES: usize = 3_000;
+const TEXT_BLOCK_BYTES: usize = 3_000;
 
 /// A declaration takes in this much before it on its line: `export const `, `template `.
 const MAX_PREFIX_BYTES: usize = 80;

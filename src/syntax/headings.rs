@@ -37,7 +37,7 @@ pub(super) fn sections(markup: Markup, text: &Text) -> Vec<Declaration> {
         let stands_alone = overlined || line_or_blank(n - 1).trim().is_empty();
         let hashed = line.strip_prefix('#').and_then(|rest| rest.trim_start_matches('#').strip_prefix(' '));
         let title = match hashed {
-            Some(title) if markup == Markup::Markdown => title.trim_end_matches('#'),
+            Some(title) if markup == Markup::Markdown => title.trim_end().trim_end_matches('#'),
             _ if stands_alone && !is_rule(line) && is_rule(line_or_blank(n + 1)) => line,
             _ => continue,
         };

@@ -13,7 +13,7 @@ mod tree;
 use std::path::Path;
 
 pub use calls::{Call, calls};
-pub use cut::{MAX_UNIT_BYTES, TEXT_BLOCK_BYTES};
+pub use cut::MAX_UNIT_BYTES;
 use languages::Structure;
 
 use crate::cancel::Cancel;
