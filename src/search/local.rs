@@ -14,8 +14,10 @@ const MIN_FILE_CHANCE: f32 = 0.002;
 
 /// How far down to go, for a question of a few words and for a bug report. The first has one answer and
 /// is cheap to ask again. The second is about several places, and its reader expects to read.
-const BRIEF: Depth = Depth { lead_chance: 0.015, chance_per_kb: 0.024, source_bytes: 5_500.0 };
-const LONG: Depth = Depth { lead_chance: 0.006, chance_per_kb: 0.008, source_bytes: 11_000.0 };
+const BRIEF: Depth =
+    Depth { lead_chance: 0.015, chance_per_kb: 0.02, excerpt_bytes: 1_200.0, source_bytes: 5_500.0 };
+const LONG: Depth =
+    Depth { lead_chance: 0.006, chance_per_kb: 0.008, excerpt_bytes: 300.0, source_bytes: 11_000.0 };
 /// From this [length](crate::rank::Question::length) on, a question is a bug report.
 const REPORT_LENGTH: f32 = 0.5;
 const MAX_LEADS: usize = 14;
@@ -25,6 +27,8 @@ struct Depth {
     lead_chance: f32,
     /// A unit is shown if its chance of being the one sought pays for its bytes at this rate.
     chance_per_kb: f32,
+    /// What an excerpt costs its reader beyond its source, so that a short one is not shown for being short.
+    excerpt_bytes: f32,
     source_bytes: f32,
 }
 
@@ -35,13 +39,12 @@ impl Depth {
         Self {
             lead_chance: blend(BRIEF.lead_chance, LONG.lead_chance),
             chance_per_kb: blend(BRIEF.chance_per_kb, LONG.chance_per_kb),
+            excerpt_bytes: blend(BRIEF.excerpt_bytes, LONG.excerpt_bytes),
             source_bytes: blend(BRIEF.source_bytes, LONG.source_bytes),
         }
     }
 }
 
-/// What an excerpt costs a reader beyond its source.
-const EXCERPT_BYTES: usize = 300;
 /// A quoted file may have to be parsed, so no further file is quoted once those before it are this large.
 const SHOWN_FILES_BYTES: usize = 130_000;
 /// Files are parsed even if nothing of them will be shown, while they add up to no more than this.
@@ -117,7 +120,7 @@ fn choose(state: &State, files: &[FileId], is_strong: bool, may_show: &dyn Fn(Un
             continue;
         }
         let bytes: usize = super::excerpt::spans(document, id.unit).iter().map(|span| span.len()).sum();
-        let pays = chance * 1000.0 / (bytes + EXCERPT_BYTES) as f32 >= depth.chance_per_kb;
+        let pays = chance * 1000.0 / (bytes as f32 + depth.excerpt_bytes) >= depth.chance_per_kb;
         let has_room = (source_bytes + bytes) as f32 <= depth.source_bytes
             && (shown_files.contains(&id.file) || parsed_bytes < SHOWN_FILES_BYTES);
         let is_shown = (source_bytes == 0 || is_strong && pays && has_room) && may_show(id);
