@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Fails if the byte-budget or paging benchmarks are slower in the work tree than at a base commit.
 #
-# The two builds take turns and each keeps its best time, so a noisy moment counts against neither.
+# The two builds take many short turns. Noise loses a turn here and there; a regression loses nearly all.
 set -euo pipefail
 
 base=${1:?usage: check.sh BASE_COMMIT}
-rounds=3
+rounds=15
 tolerance=1.25
 
 export CARGO_TARGET_DIR=$PWD/target
@@ -28,21 +28,24 @@ build . work
 
 for _ in $(seq "$rounds"); do
     for side in base work; do
-        CRITERION_HOME=$(mktemp -d "$scratch/criterion.XXXXXX") "$scratch/$side" --bench --output-format bencher '^(budget|paging)/' |
+        CRITERION_HOME=$(mktemp -d "$scratch/criterion.XXXXXX") "$scratch/$side" --bench --output-format bencher \
+            --warm-up-time 0.02 --measurement-time 0.1 --sample-size 10 --nresamples 2000 '^(budget|paging)/' 2>/dev/null |
             awk -v side="$side" '$1 == "test" { gsub(",", "", $5); print side, $2, $5 }'
     done
-done | sort -k2,2 | awk -v tolerance="$tolerance" '
-    !($2 in seen) { seen[$2]; names[++count] = $2 }
-    !(($1, $2) in best) || $3 < best[$1, $2] { best[$1, $2] = $3 }
+done | awk -v tolerance="$tolerance" -v rounds="$rounds" '
+    $1 == "base" { base[$2] = $3; next }
+    $2 in base {
+        if (!($2 in slower)) names[++count] = $2
+        slower[$2] += $3 > tolerance * base[$2]
+        logs[$2] += log($3 / base[$2])
+    }
     END {
         for (i = 1; i <= count; i++) {
             name = names[i]
-            if (!(("base", name) in best && ("work", name) in best)) continue
-            ratio = best["work", name] / best["base", name]
-            compared++
-            slower += ratio > tolerance
-            printf "%-36s %11d ns %11d ns %6.2fx%s\n", name, best["base", name], best["work", name], ratio, (ratio > tolerance ? "  SLOWER" : "")
+            regressed = slower[name] >= 0.8 * rounds
+            failures += regressed
+            printf "%-36s %6.2fx, slower in %2d of %d rounds%s\n", name, exp(logs[name] / rounds), slower[name], rounds, (regressed ? "  REGRESSED" : "")
         }
-        if (!compared) print "No benchmark ran on both sides."
-        exit slower || !compared
+        if (!count) print "No benchmark ran on both sides."
+        exit failures || !count
     }'

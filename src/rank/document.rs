@@ -9,7 +9,7 @@ use super::class::Class;
 use super::mass::{Masses, count_terms, hits_in, rarity};
 use super::matcher::{Finder, Hit};
 use super::question::Question;
-use super::signals::{Signals, UnitSignals, chances, make_relative};
+use super::signals::{ScanSignals, Signals, UnitSignals, chances, make_relative};
 use super::weights;
 use crate::lines::{Span, Text, clip};
 use crate::syntax::{Kind, Unit};
@@ -56,8 +56,16 @@ impl Document {
         let local = |(term, units)| masses.of(term) * rarity(units as f32, document.units.len() as f32 + 1.0);
         document.masses = (0..=u8::MAX).zip(units_with).map(local).collect();
         let weights = UnitSignals::weights(weights::UNIT, question.length());
-        let scores: Vec<_> =
-            document.signals(question, masses).iter().map(|unit| unit.score(&weights)).collect();
+        // A test inside a source file is demoted, or lifted, as much as a test file is.
+        let test_weight = match Class::of(&document.path) {
+            None => ScanSignals::weights(weights::FILE, question.length()).test,
+            Some(_) => 0.0,
+        };
+        let test_weight = if question.asks_for == Some(Class::Test) { -test_weight } else { test_weight };
+        let score = |(unit, signals): (usize, &UnitSignals)| {
+            signals.score(&weights) + test_weight * f32::from(document.is_test(unit))
+        };
+        let scores: Vec<_> = document.signals(question, masses).iter().enumerate().map(score).collect();
         document.chances = chances(&scores);
         document
     }
@@ -115,8 +123,6 @@ impl Document {
     pub fn signals(&self, question: &Question, masses: &Masses) -> Vec<UnitSignals> {
         let mean_bytes = self.units.iter().map(|unit| unit.span.len()).sum::<usize>() as f32
             / self.units.len().max(1) as f32;
-        let is_in_source = Class::of(&self.path).is_none();
-        let test_sign = if question.asks_for == Some(Class::Test) { -1.0 } else { 1.0 };
         let pasted = self.pasted_lines(question);
         let measure = |(index, unit): (usize, &Unit)| {
             let hits = self.hits_in(&unit.span);
@@ -140,7 +146,6 @@ impl Document {
                 is_type: (unit.kind == Kind::Type).into(),
                 is_value: (unit.kind == Kind::Value).into(),
                 is_text: (unit.kind == Kind::Text).into(),
-                is_test: test_sign * f32::from(is_in_source && self.is_test(index)),
                 ..UnitSignals::default()
             };
             let dilution =

@@ -134,8 +134,6 @@ signals! {
         is_value,
         /// It is text outside any declaration.
         is_text,
-        /// It is a test inside a file that is not one.
-        is_test,
     }
 }
 

@@ -220,3 +220,14 @@ fn a_unit_of_a_large_file_is_quoted_whole_though_its_lines_mislead() {
         assert_eq!(project.search(&["retry_delay"]).source(), function);
     }
 }
+
+#[test]
+fn a_test_inside_a_source_file_comes_after_the_function_unless_asked_for() {
+    let source = "fn trim_cache() {\n    shrink();\n}\n\n#[test]\nfn trim_cache_empties_the_cache() {\n    trim_cache();\n    assert!(cache());\n}\n";
+    let project = Sandbox::new(&[("a.rs", source)]);
+    assert_eq!(project.search(&["where is the cache trimmed"]).selected()[0], "trim_cache");
+    assert_eq!(
+        project.search(&["which tests cover trimming the cache"]).selected()[0],
+        "trim_cache_empties_the_cache"
+    );
+}
