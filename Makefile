@@ -69,11 +69,13 @@ journey: ## Check the archive in DIST against its checksum, unpack it, and use i
 	unpacked=$$(mktemp -d); trap 'rm -rf "$$unpacked"' EXIT; tar -xzf "$(DIST)/$(NAME).tar.gz" -C "$$unpacked"; \
 		JG_INSTALLED="$$unpacked/$(NAME)/jg" $(JOURNEY)
 
+# The two installs share their dependencies' builds, and each must compile jg from its own source.
 install-check: ## Install from a git URL and from the packaged crate, and take each on that journey
 	cargo package --locked --no-verify
 	scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
 		tar -xzf target/package/jevgrep-rs-$(VERSION).crate -C "$$scratch"; \
 		for source in "--git=file://$(CURDIR)" "--path=$$scratch/jevgrep-rs-$(VERSION)"; do \
+			cargo clean --quiet --release --package jevgrep-rs --target-dir target/install-check; \
 			cargo install --locked --force "$$source" --root "$$scratch" --target-dir target/install-check jevgrep-rs; \
 			JG_INSTALLED="$$scratch/bin/jg" $(JOURNEY); \
 		done
