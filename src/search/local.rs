@@ -47,6 +47,8 @@ impl Depth {
 
 /// A quoted file may have to be parsed, so no further file is quoted once those before it are this large.
 const SHOWN_FILES_BYTES: usize = 130_000;
+/// One file counts for no more than this, so that a large first file leaves room for a second.
+const MAX_COUNTED_BYTES: usize = SHOWN_FILES_BYTES * 2 / 3;
 /// Files are parsed even if nothing of them will be shown, while they add up to no more than this.
 const CHEAP_PARSE_BYTES: u64 = 24_000;
 
@@ -128,7 +130,7 @@ fn choose(state: &State, files: &[FileId], is_strong: bool, may_show: &dyn Fn(Un
             source_bytes += bytes;
             if !shown_files.contains(&id.file) {
                 shown_files.push(id.file);
-                parsed_bytes += document.text().as_str().len().min(SHOWN_FILES_BYTES * 2 / 3);
+                parsed_bytes += document.text().as_str().len().min(MAX_COUNTED_BYTES);
             }
         }
         picks.push(Pick { id, chance, is_shown });

@@ -89,7 +89,7 @@ pub fn outline(path: &Path, text: &Text, cancel: &Cancel) -> Vec<Unit> {
     )
 }
 
-/// Like [`outline`], but from indentation and the shape of lines: thirty times as fast, and now and
+/// Like [`outline`], but from indentation and the shape of lines: much faster, and now and
 /// then a few lines off. Good enough to rank by and to point at, and to quote only what [`confirms`] passes.
 pub fn rough_outline(path: &Path, text: &Text) -> Vec<Unit> {
     match structure(path, text) {
