@@ -25,6 +25,7 @@ mod ranking;
 mod scope;
 mod secrets;
 mod skill;
+mod snapshots;
 mod soak;
 mod stages;
 mod study;
