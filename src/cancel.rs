@@ -32,7 +32,12 @@ impl<Reason> Default for Cancel<Reason> {
     fn default() -> Self {
         let (sender, receiver) = bounded(0);
         let sender = Mutex::new(Some(sender));
-        Self(Arc::new(Shared { raised: AtomicBool::new(false), reason: OnceLock::new(), sender, receiver }))
+        Self(Arc::new(Shared {
+            raised: AtomicBool::new(false),
+            reason: OnceLock::new(),
+            sender,
+            receiver,
+        }))
     }
 }
 
@@ -41,7 +46,11 @@ impl<Reason> Cancel<Reason> {
     pub fn raise(&self, reason: Reason) {
         self.0.reason.get_or_init(|| reason);
         self.0.raised.store(true, Ordering::Release);
-        self.0.sender.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.0
+            .sender
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take();
     }
 
     pub fn is_raised(&self) -> bool {
@@ -67,12 +76,14 @@ impl Deadline {
     pub fn start(cancel: &Cancel, limit: Duration) -> io::Result<Self> {
         let (disarm, disarmed) = bounded(0);
         let cancel = cancel.clone();
-        thread::Builder::new().name("deadline".into()).spawn(move || {
-            select! {
-                recv(disarmed) -> _ => {}
-                default(limit) => cancel.raise(Stop::TimedOut(limit)),
-            }
-        })?;
+        thread::Builder::new()
+            .name("deadline".into())
+            .spawn(move || {
+                select! {
+                    recv(disarmed) -> _ => {}
+                    default(limit) => cancel.raise(Stop::TimedOut(limit)),
+                }
+            })?;
         Ok(Self { _disarm: disarm })
     }
 }

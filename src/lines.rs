@@ -46,7 +46,10 @@ pub struct Text {
 impl Text {
     pub fn new(text: String) -> Self {
         let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
-        let starts = [0].into_iter().chain(breaks.filter(|&at| at < text.len())).collect();
+        let starts = [0]
+            .into_iter()
+            .chain(breaks.filter(|&at| at < text.len()))
+            .collect();
         Self { text, starts }
     }
 
@@ -66,7 +69,10 @@ impl Text {
     /// The lines that `span` touches.
     pub fn lines_of(&self, span: &Span) -> LineRange {
         let last = span.end.saturating_sub(1).max(span.start);
-        LineRange { start: self.line_at(span.start), end: self.line_at(last) }
+        LineRange {
+            start: self.line_at(span.start),
+            end: self.line_at(last),
+        }
     }
 
     /// A line's bytes, without its LF.
@@ -88,9 +94,12 @@ impl Text {
         (lines.start..=lines.end).flat_map(move |line| {
             let line = self.line_span(line);
             let end = line.end.min(span.end);
-            let row = move |start: usize| start..self.text.ceil_char_boundary(start + width).min(end);
+            let row =
+                move |start: usize| start..self.text.ceil_char_boundary(start + width).min(end);
             let first = row(line.start.max(span.start).min(end));
-            std::iter::successors(Some(first), move |last| (last.end < end).then(|| row(last.end)))
+            std::iter::successors(Some(first), move |last| {
+                (last.end < end).then(|| row(last.end))
+            })
         })
     }
 }
@@ -125,7 +134,12 @@ mod tests {
     fn a_final_newline_adds_no_line() {
         for source in ["a\n\nb", "a\n\nb\n"] {
             let text = Text::new(source.into());
-            assert_eq!((1..=text.line_count()).map(|n| text.line(n)).collect::<Vec<_>>(), ["a", "", "b"]);
+            assert_eq!(
+                (1..=text.line_count())
+                    .map(|n| text.line(n))
+                    .collect::<Vec<_>>(),
+                ["a", "", "b"]
+            );
         }
     }
 

@@ -6,14 +6,19 @@ use crate::lines::Span;
 ///
 /// A word is a run of digits or of letters, and `camelCase` and `HTTPServer` are two words each.
 pub fn word_end(text: &[u8], start: usize) -> usize {
-    let run =
-        |from: usize, class: fn(&u8) -> bool| from + text[from..].iter().take_while(|b| class(b)).count();
+    let run = |from: usize, class: fn(&u8) -> bool| {
+        from + text[from..].iter().take_while(|b| class(b)).count()
+    };
     if text[start].is_ascii_digit() {
         return run(start, u8::is_ascii_digit);
     }
     let capitals_end = run(start, u8::is_ascii_uppercase);
     let end = run(capitals_end, u8::is_ascii_lowercase);
-    if capitals_end - start > 1 && end > capitals_end { capitals_end - 1 } else { end }
+    if capitals_end - start > 1 && end > capitals_end {
+        capitals_end - 1
+    } else {
+        end
+    }
 }
 
 /// The ASCII words of `text`.
@@ -35,7 +40,9 @@ pub fn identifiers(text: &str) -> impl Iterator<Item = Span> {
     let mut end = 0;
     std::iter::from_fn(move || {
         let start = end + text[end..].find(is_identifier_char)?;
-        end = text[start..].find(|c| !is_identifier_char(c)).map_or(text.len(), |length| start + length);
+        end = text[start..]
+            .find(|c| !is_identifier_char(c))
+            .map_or(text.len(), |length| start + length);
         Some(start..end)
     })
 }

@@ -19,9 +19,15 @@ const PIECES: &[&str] = &[
 ];
 
 fn text(random: &mut Rng, pieces: usize) -> String {
-    let piece =
-        |random: &mut Rng| random.choice(PIECES).unwrap().repeat(if random.u8(..60) == 0 { 700 } else { 1 });
-    (0..random.usize(..=pieces)).map(|_| piece(random)).collect()
+    let piece = |random: &mut Rng| {
+        random
+            .choice(PIECES)
+            .unwrap()
+            .repeat(if random.u8(..60) == 0 { 700 } else { 1 })
+    };
+    (0..random.usize(..=pieces))
+        .map(|_| piece(random))
+        .collect()
 }
 
 /// What a preview's evidence takes, as JSON.
@@ -42,7 +48,10 @@ fn fit_gives_the_longest_start_within_the_budget() {
         let fitted = preview::fit(&text, budget);
         assert_eq!(json_bytes(fitted), json!(fitted).to_string().len() - 2);
         assert!(json_bytes(fitted) <= budget && text.starts_with(fitted));
-        assert!(fitted == text || json_bytes(&text[..text.ceil_char_boundary(fitted.len() + 1)]) > budget);
+        assert!(
+            fitted == text
+                || json_bytes(&text[..text.ceil_char_boundary(fitted.len() + 1)]) > budget
+        );
     }
 }
 
@@ -51,7 +60,8 @@ fn no_preview_passes_its_budget() {
     let (mut random, tree) = (Rng::with_seed(2), tempfile::tempdir().unwrap());
     for n in 0..40 {
         std::fs::write(
-            tree.path().join(format!("{n}é\".{}", ["py", "js", "rs", "md"][n % 4])),
+            tree.path()
+                .join(format!("{n}é\".{}", ["py", "js", "rs", "md"][n % 4])),
             text(&mut random, 400),
         )
         .unwrap();
@@ -60,8 +70,10 @@ fn no_preview_passes_its_budget() {
     let (question, cancel) = (Question::new("retry delay 重").unwrap(), Cancel::default());
     let ranking = Ranking::new(&workspace, &question, &cancel);
     for file in ranking.inventory.top().files() {
-        let (document, budget) =
-            (ranking.document(file, ranking.snapshot(file).unwrap(), Care::Parsed), random.usize(8..2_000));
+        let (document, budget) = (
+            ranking.document(file, ranking.snapshot(file).unwrap(), Care::Parsed),
+            random.usize(8..2_000),
+        );
         let mut previews = vec![
             preview::brief_file(&document, budget),
             preview::directory(&ranking.inventory, ranking.inventory.top(), budget).0,
@@ -72,7 +84,10 @@ fn no_preview_passes_its_budget() {
             budget,
         ));
         previews.extend((0..document.units.len()).flat_map(|unit| {
-            [preview::body(&document, unit, budget), preview::sketch(&document, unit, budget)]
+            [
+                preview::body(&document, unit, budget),
+                preview::sketch(&document, unit, budget),
+            ]
         }));
         for item in previews {
             assert!(
@@ -86,16 +101,35 @@ fn no_preview_passes_its_budget() {
 
 #[test]
 fn no_request_passes_its_limits() {
-    static CRITERIA: [Criterion; 2] =
-        [Criterion { name: "a", wording: "Is {item} \"so\"?" }, Criterion { name: "b", wording: "{item}?" }];
+    static CRITERIA: [Criterion; 2] = [
+        Criterion {
+            name: "a",
+            wording: "Is {item} \"so\"?",
+        },
+        Criterion {
+            name: "b",
+            wording: "{item}?",
+        },
+    ];
     let mut random = Rng::with_seed(3);
     for _ in 0..100 {
-        let limits = Limits { bytes: random.usize(2_000..38_000), questions: random.usize(2..129) };
+        let limits = Limits {
+            bytes: random.usize(2_000..38_000),
+            questions: random.usize(2..129),
+        };
         let mut batch = Batch::new(
-            [("query".into(), preview::fit(&text(&mut random, 9), 900).into())].into_iter().collect(),
+            [(
+                "query".into(),
+                preview::fit(&text(&mut random, 9), 900).into(),
+            )]
+            .into_iter()
+            .collect(),
         );
         for _ in 0..200 {
-            let item = Item::new(json!({"source": text(&mut random, 30)}), &CRITERIA[..random.usize(1..3)]);
+            let item = Item::new(
+                json!({"source": text(&mut random, 30)}),
+                &CRITERIA[..random.usize(1..3)],
+            );
             if batch.has_room_for(&item, limits) {
                 batch.push(item);
             }
@@ -132,7 +166,14 @@ fn paging_yields_every_entry_once() {
         }
     }
     let mut random = Rng::with_seed(4);
-    for files in [0, 1, PAGE_ENTRIES - 1, PAGE_ENTRIES, PAGE_ENTRIES + 1, 3_000] {
+    for files in [
+        0,
+        1,
+        PAGE_ENTRIES - 1,
+        PAGE_ENTRIES,
+        PAGE_ENTRIES + 1,
+        3_000,
+    ] {
         // `a-` and `a.` sort between `a` and what is inside it.
         let path = |n| {
             (0..random.usize(..3) * (files / 3_000))
@@ -142,7 +183,13 @@ fn paging_yields_every_entry_once() {
         };
         let mut paths: Vec<_> = (0..files).map(path).collect();
         let inventory = Inventory::new(
-            paths.iter().map(|path| Entry { path: Path::new(path).into(), bytes: 1 }).collect(),
+            paths
+                .iter()
+                .map(|path| Entry {
+                    path: Path::new(path).into(),
+                    bytes: 1,
+                })
+                .collect(),
         );
         let mut found = Vec::new();
         gather(&inventory, inventory.top(), &mut found);
@@ -158,10 +205,14 @@ fn units_are_in_order_bounded_and_hold_every_word() {
         let text = Text::new(text(&mut random, 150));
         let path = PathBuf::from(format!(
             "f.{}",
-            ["py", "ts", "rs", "cpp", "rb", "go", "md", "rst", "sh", "txt"][round % 10]
+            [
+                "py", "ts", "rs", "cpp", "rb", "go", "md", "rst", "sh", "txt"
+            ][round % 10]
         ));
-        for units in [syntax::outline(&path, &text, &Cancel::default()), syntax::rough_outline(&path, &text)]
-        {
+        for units in [
+            syntax::outline(&path, &text, &Cancel::default()),
+            syntax::rough_outline(&path, &text),
+        ] {
             let mut done = 0;
             for unit in &units {
                 assert!(
@@ -170,10 +221,16 @@ fn units_are_in_order_bounded_and_hold_every_word() {
                         && unit.span.len() <= syntax::MAX_UNIT_BYTES,
                     "{round}: {unit:?}"
                 );
-                assert!(!text[done..unit.span.start].contains(char::is_alphanumeric), "{round}: {unit:?}");
+                assert!(
+                    !text[done..unit.span.start].contains(char::is_alphanumeric),
+                    "{round}: {unit:?}"
+                );
                 done = unit.span.end;
             }
-            assert!(!text.as_str()[done..].contains(char::is_alphanumeric), "{round}");
+            assert!(
+                !text.as_str()[done..].contains(char::is_alphanumeric),
+                "{round}"
+            );
         }
     }
 }

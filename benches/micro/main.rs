@@ -26,7 +26,12 @@ const TEXT_BYTES: [usize; 2] = [16 << 10, 512 << 10];
 const TREE_FILES: [usize; 2] = [20, 1_000];
 
 /// Times `work` as `group/name/size`.
-fn time<T>(c: &mut Criterion, (group, name): (&str, &str), size: Throughput, mut work: impl FnMut() -> T) {
+fn time<T>(
+    c: &mut Criterion,
+    (group, name): (&str, &str),
+    size: Throughput,
+    mut work: impl FnMut() -> T,
+) {
     let (Throughput::Bytes(number) | Throughput::Elements(number)) = size else {
         unreachable!("sizes are bytes or elements")
     };
@@ -44,21 +49,33 @@ fn elements(count: usize) -> Throughput {
 }
 
 fn budget(c: &mut Criterion) {
-    static CRITERIA: [jg::jev::Criterion; 1] =
-        [jg::jev::Criterion { name: "relevant", wording: "Is {item} relevant?" }];
+    static CRITERIA: [jg::jev::Criterion; 1] = [jg::jev::Criterion {
+        name: "relevant",
+        wording: "Is {item} relevant?",
+    }];
     for size in TEXT_BYTES {
-        let (tree, question, cancel) =
-            (Tree::new(1, size), Question::new(QUESTION).unwrap(), Cancel::default());
+        let (tree, question, cancel) = (
+            Tree::new(1, size),
+            Question::new(QUESTION).unwrap(),
+            Cancel::default(),
+        );
         let ranking = Ranking::new(&tree.workspace, &question, &cancel);
         let file = ranking.best[0].id;
         let document = ranking.document(file, ranking.snapshot(file).unwrap(), Care::Parsed);
-        time(c, ("budget", "fit"), bytes(size), || preview::fit(black_box(document.text().as_str()), size));
-        time(c, ("budget", "brief_file"), bytes(size), || preview::brief_file(&document, 800));
+        time(c, ("budget", "fit"), bytes(size), || {
+            preview::fit(black_box(document.text().as_str()), size)
+        });
+        time(c, ("budget", "brief_file"), bytes(size), || {
+            preview::brief_file(&document, 800)
+        });
         time(c, ("budget", "pack_requests"), bytes(size), || {
             let mut batches = vec![Batch::new(Default::default())];
-            for item in (0..document.units.len())
-                .map(|unit| Item::new(preview::body(&document, unit, preview::BODY_BYTES), &CRITERIA))
-            {
+            for item in (0..document.units.len()).map(|unit| {
+                Item::new(
+                    preview::body(&document, unit, preview::BODY_BYTES),
+                    &CRITERIA,
+                )
+            }) {
                 if !batches.last().unwrap().has_room_for(&item, Limits::HOSTED) {
                     batches.push(Batch::new(Default::default()));
                 }
@@ -71,10 +88,21 @@ fn budget(c: &mut Criterion) {
 
 fn paging(c: &mut Criterion) {
     for size in [1_000, 100_000] {
-        let path =
-            |n: usize| if n.is_multiple_of(4) { format!("d{}/f{n}.py", n % 100) } else { format!("f{n}.py") };
-        let inventory =
-            Inventory::new((0..size).map(|n| Entry { path: Path::new(&path(n)).into(), bytes: 1 }).collect());
+        let path = |n: usize| {
+            if n.is_multiple_of(4) {
+                format!("d{}/f{n}.py", n % 100)
+            } else {
+                format!("f{n}.py")
+            }
+        };
+        let inventory = Inventory::new(
+            (0..size)
+                .map(|n| Entry {
+                    path: Path::new(&path(n)).into(),
+                    bytes: 1,
+                })
+                .collect(),
+        );
         time(c, ("paging", "every_page"), elements(size), || {
             inventory.list(black_box(inventory.top())).count()
         });
@@ -103,33 +131,61 @@ fn text(c: &mut Criterion) {
         time(c, ("parsing", "tree_sitter"), bytes(size), || {
             syntax::outline(Path::new("a.py"), &text, &Cancel::default())
         });
-        time(c, ("parsing", "line_shape"), bytes(size), || syntax::rough_outline(Path::new("a.py"), &text));
-        time(c, ("masking", "source"), bytes(size), || secrets::mask(text.as_str().to_owned()));
+        time(c, ("parsing", "line_shape"), bytes(size), || {
+            syntax::rough_outline(Path::new("a.py"), &text)
+        });
+        time(c, ("masking", "source"), bytes(size), || {
+            secrets::mask(text.as_str().to_owned())
+        });
     }
 }
 
 fn cache(c: &mut Criterion) {
     for held in [10, 10_000] {
         let folder = tempfile::tempdir().unwrap();
-        let (cache, request) = (Cache { folder: folder.path().into() }, source::python(0, 20_000));
+        let (cache, request) = (
+            Cache {
+                folder: folder.path().into(),
+            },
+            source::python(0, 20_000),
+        );
         let answers = || vec![vec![Probability::try_from(0.5).unwrap()]; 32];
-        (0..held).for_each(|n| cache.put(&cache.locate("url", &n.to_string()), answers()).unwrap());
-        time(c, ("cache", "write"), elements(held), || {
-            cache.put(&cache.locate("url", &request), answers()).unwrap()
+        (0..held).for_each(|n| {
+            cache
+                .put(&cache.locate("url", &n.to_string()), answers())
+                .unwrap()
         });
-        cache.put(&cache.locate("url", &request), answers()).unwrap();
+        time(c, ("cache", "write"), elements(held), || {
+            cache
+                .put(&cache.locate("url", &request), answers())
+                .unwrap()
+        });
+        cache
+            .put(&cache.locate("url", &request), answers())
+            .unwrap();
         time(c, ("cache", "hit"), elements(held), || {
-            cache.get(&cache.locate("url", &request), [1; 32].into_iter()).unwrap().unwrap()
+            cache
+                .get(&cache.locate("url", &request), [1; 32].into_iter())
+                .unwrap()
+                .unwrap()
         });
     }
 }
 
 fn whole_search(c: &mut Criterion) {
     let server = Server::start(|asked| {
-        if asked.field("name").contains("retry") || asked.field("kind") == "file" { 0.8 } else { 0.1 }
+        if asked.field("name").contains("retry") || asked.field("kind") == "file" {
+            0.8
+        } else {
+            0.1
+        }
     });
-    let endpoint =
-        Endpoint::new(Provider::named("custom").unwrap(), Some(&server.url), Some("bench")).unwrap();
+    let endpoint = Endpoint::new(
+        Provider::named("custom").unwrap(),
+        Some(&server.url),
+        Some("bench"),
+    )
+    .unwrap();
     let (question, cancel) = (Question::new(QUESTION).unwrap(), Cancel::default());
     let plan = Plan::new(Budget::Tokens(DEFAULT_BUDGET), endpoint.limits());
     for files in TREE_FILES {
@@ -151,9 +207,19 @@ fn whole_search(c: &mut Criterion) {
         });
         time(c, ("search", "loopback"), elements(files), judged);
         let report = judged();
-        for (name, format) in [("text", Format::Text), ("json", Format::Json), ("vimgrep", Format::Vimgrep)] {
+        for (name, format) in [
+            ("text", Format::Text),
+            ("json", Format::Json),
+            ("vimgrep", Format::Vimgrep),
+        ] {
             time(c, ("rendering", name), elements(files), || {
-                render::render(&report, Options { format, ..Options::default() })
+                render::render(
+                    &report,
+                    Options {
+                        format,
+                        ..Options::default()
+                    },
+                )
             });
         }
     }

@@ -13,14 +13,23 @@ const COMMON_WORDS: &str = "retry delay request failed compute value name key to
 
 /// At least `bytes` of Python. A third of its words are common ones, and the rest are made up.
 pub fn python(seed: u64, bytes: usize) -> String {
-    let (mut random, common) =
-        (fastrand::Rng::with_seed(seed), COMMON_WORDS.split_whitespace().collect::<Vec<_>>());
+    let (mut random, common) = (
+        fastrand::Rng::with_seed(seed),
+        COMMON_WORDS.split_whitespace().collect::<Vec<_>>(),
+    );
     let mut word = move || {
         let mut letters = fastrand::Rng::with_seed(random.u64(..2_000));
-        let made_up = (0..letters.usize(3..10)).map(|_| letters.lowercase()).collect();
-        if random.u8(..3) == 0 { common[random.usize(..common.len())].to_owned() } else { made_up }
+        let made_up = (0..letters.usize(3..10))
+            .map(|_| letters.lowercase())
+            .collect();
+        if random.u8(..3) == 0 {
+            common[random.usize(..common.len())].to_owned()
+        } else {
+            made_up
+        }
     };
-    let mut text = String::from("# 重试\ndef retry_delay(request):\n    return 1\n\n\nclass Client:\n");
+    let mut text =
+        String::from("# 重试\ndef retry_delay(request):\n    return 1\n\n\nclass Client:\n");
     while text.len() < bytes {
         let [a, b, c, d, e, f] = [(); 6].map(|()| word());
         text += &format!(
@@ -44,10 +53,16 @@ impl Tree {
         for n in 0..files {
             let directory = folder.path().join(format!("src/m{}", n / 20));
             fs::create_dir_all(&directory).unwrap();
-            fs::write(directory.join(format!("f{n}.py")), python(n as u64, bytes_each)).unwrap();
+            fs::write(
+                directory.join(format!("f{n}.py")),
+                python(n as u64, bytes_each),
+            )
+            .unwrap();
         }
         Self {
-            workspace: Arc::new(Workspace::open(&[folder.path().into()], Policy::default()).unwrap()),
+            workspace: Arc::new(
+                Workspace::open(&[folder.path().into()], Policy::default()).unwrap(),
+            ),
             _folder: folder,
         }
     }

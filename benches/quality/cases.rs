@@ -39,7 +39,10 @@ pub struct Label {
 
 impl Label {
     pub fn lines(&self) -> LineRange {
-        LineRange { start: self.start, end: self.end }
+        LineRange {
+            start: self.start,
+            end: self.end,
+        }
     }
 
     /// Whether a unit is mostly inside it, or is its namesake with long leading comments.
@@ -69,12 +72,22 @@ impl Case {
 pub fn load(files: &[PathBuf], corpora: &Path) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for file in files {
-        let text = fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
+        let text =
+            fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
         for case in serde_json::Deserializer::from_str(&text).into_iter() {
             let mut case: Case = case.with_context(|| format!("bad case in {}", file.display()))?;
-            case.set = file.file_stem().unwrap_or_default().to_string_lossy().into();
+            case.set = file
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into();
             case.root = corpora.join(&case.corpus).join(&case.root);
-            ensure!(case.root.is_dir(), "case {} needs {}", case.id, case.root.display());
+            ensure!(
+                case.root.is_dir(),
+                "case {} needs {}",
+                case.id,
+                case.root.display()
+            );
             if !matches!(case.located.as_deref(), None | Some("exact" | "all")) {
                 case.declarations.clear();
             }

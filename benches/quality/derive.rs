@@ -22,8 +22,9 @@ const CASES_PER_KIND: usize = 6;
 /// A few cases of each kind for every project, the same in every run.
 pub fn cases(labelled: &[Case]) -> Result<Vec<Case>> {
     let projects: BTreeMap<_, _> = labelled.iter().map(|case| (case.project(), case)).collect();
-    let message =
-        Regex::new(r#"(?i)(?:err|raise|throw|fail|panic|warn)\w*[^"\n]*\n?\s*"([A-Za-z][^"\\\n]{24,100})""#)?;
+    let message = Regex::new(
+        r#"(?i)(?:err|raise|throw|fail|panic|warn)\w*[^"\n]*\n?\s*"([A-Za-z][^"\\\n]{24,100})""#,
+    )?;
     let placeholder = Regex::new(r"%\(\w+\)\w|%\w+|\$?\{[^}]*\}")?;
     let mut random = fastrand::Rng::with_seed(0);
     let mut cases = Vec::new();
@@ -31,12 +32,18 @@ pub fn cases(labelled: &[Case]) -> Result<Vec<Case>> {
         let workspace = Workspace::open(slice::from_ref(&model.root), Policy::default())?;
         let (inventory, _) = workspace.walk(|| (), &Cancel::default());
         let mut found = BTreeMap::<(&str, String), Vec<Label>>::new();
-        for path in
-            inventory.entries().iter().map(|entry| &entry.path).filter(|path| Class::of(path).is_none())
+        for path in inventory
+            .entries()
+            .iter()
+            .map(|entry| &entry.path)
+            .filter(|path| Class::of(path).is_none())
         {
-            let Ok(snapshot) = workspace.snapshot(path) else { continue };
-            for unit in
-                syntax::outline(path, &snapshot.text, &Cancel::default()).iter().filter(|unit| unit.opens)
+            let Ok(snapshot) = workspace.snapshot(path) else {
+                continue;
+            };
+            for unit in syntax::outline(path, &snapshot.text, &Cancel::default())
+                .iter()
+                .filter(|unit| unit.opens)
             {
                 let label = Label {
                     file: path.to_path_buf(),
@@ -47,15 +54,19 @@ pub fn cases(labelled: &[Case]) -> Result<Vec<Case>> {
                 let literals = message
                     .captures_iter(&snapshot.text[unit.span.clone()])
                     .map(|groups| groups[1].to_owned());
-                let messages =
-                    literals.filter(|text| text.split(' ').count() >= 5 && unit.kind == Kind::Function);
-                let messages =
-                    messages.map(|text| ("messages", placeholder.replace_all(&text, "qux42").into_owned()));
+                let messages = literals
+                    .filter(|text| text.split(' ').count() >= 5 && unit.kind == Kind::Function);
+                let messages = messages.map(|text| {
+                    (
+                        "messages",
+                        placeholder.replace_all(&text, "qux42").into_owned(),
+                    )
+                });
                 let symbol = (unit.kind != Kind::Value && unit.own_name().len() > 5)
                     .then(|| ("symbols", unit.own_name().into()));
                 let name: Vec<_> = words(unit.own_name()).map(str::to_lowercase).collect();
-                let phrase =
-                    (name.len() > 2).then(|| (PHRASES, format!("where is {} handled", name[1..].join(" "))));
+                let phrase = (name.len() > 2)
+                    .then(|| (PHRASES, format!("where is {} handled", name[1..].join(" "))));
                 messages
                     .chain(symbol)
                     .chain(phrase)
@@ -63,19 +74,24 @@ pub fn cases(labelled: &[Case]) -> Result<Vec<Case>> {
             }
         }
         for set in ["messages", "symbols", PHRASES] {
-            let unique = found.iter().filter(|((kind, _), labels)| *kind == set && labels.len() == 1);
-            cases.extend(random.choose_multiple(unique, CASES_PER_KIND).into_iter().map(
-                |((_, query), labels)| Case {
-                    id: query.clone(),
-                    corpus: model.corpus.clone(),
-                    root: model.root.clone(),
-                    query: query.clone(),
-                    files: vec![labels[0].file.clone()],
-                    declarations: labels.clone(),
-                    set: set.into(),
-                    ..Case::default()
-                },
-            ));
+            let unique = found
+                .iter()
+                .filter(|((kind, _), labels)| *kind == set && labels.len() == 1);
+            cases.extend(
+                random
+                    .choose_multiple(unique, CASES_PER_KIND)
+                    .into_iter()
+                    .map(|((_, query), labels)| Case {
+                        id: query.clone(),
+                        corpus: model.corpus.clone(),
+                        root: model.root.clone(),
+                        query: query.clone(),
+                        files: vec![labels[0].file.clone()],
+                        declarations: labels.clone(),
+                        set: set.into(),
+                        ..Case::default()
+                    }),
+            );
         }
     }
     Ok(cases)

@@ -26,31 +26,54 @@ use super::signals::WeightTable;
 ";
 
 pub fn run(mut cases: Vec<Case>, ablate: bool, write: Option<&Path>) -> Result<()> {
-    let titles: Vec<_> =
-        cases.iter().filter(|case| case.query.trim().contains('\n')).cloned().map(Case::title).collect();
+    let titles: Vec<_> = cases
+        .iter()
+        .filter(|case| case.query.trim().contains('\n'))
+        .cloned()
+        .map(Case::title)
+        .collect();
     cases.extend(derive::cases(&cases)?);
     cases.extend(titles);
     let samples: Vec<_> = cases.iter().map(samples::of).collect::<Result<_>>()?;
 
-    let of_files = || samples.iter().filter(|sample| sample.file.set != derive::PHRASES);
+    let of_files = || {
+        samples
+            .iter()
+            .filter(|sample| sample.file.set != derive::PHRASES)
+    };
     let tables = [
-        ("SCAN", ScanSignals::NAMES.to_vec(), of_files().map(|sample| &sample.scan).collect::<Vec<_>>()),
+        (
+            "SCAN",
+            ScanSignals::NAMES.to_vec(),
+            of_files().map(|sample| &sample.scan).collect::<Vec<_>>(),
+        ),
         (
             "FILE",
             [ScanSignals::NAMES, LookSignals::NAMES].concat(),
             of_files().map(|sample| &sample.file).collect(),
         ),
-        ("UNIT", UnitSignals::NAMES.to_vec(), samples.iter().flat_map(|sample| &sample.units).collect()),
+        (
+            "UNIT",
+            UnitSignals::NAMES.to_vec(),
+            samples.iter().flat_map(|sample| &sample.units).collect(),
+        ),
     ];
     let mut source = PREAMBLE.to_owned();
     for (table, names, contests) in tables {
         let weights = softmax::fit(&weigh(&contests), vec![0.0; 2 * names.len()], None);
         let (figures, loss) = cross_validate(&contests, &weights, None);
         println!("{table}, on held-out projects: loss {loss:.4}");
-        figures.iter().for_each(|(set, means)| println!("  {set:<10} {}", means.summary()));
+        figures
+            .iter()
+            .for_each(|(set, means)| println!("  {set:<10} {}", means.summary()));
         write!(source, "\npub const {table}: WeightTable = &[\n")?;
         for (at, name) in names.iter().enumerate() {
-            writeln!(source, "    ({name:?}, {:.2}, {:.2}),", weights[at], weights[at + names.len()])?;
+            writeln!(
+                source,
+                "    ({name:?}, {:.2}, {:.2}),",
+                weights[at],
+                weights[at + names.len()]
+            )?;
             if ablate {
                 println!(
                     "  without {name:<18} loss {:+.4}",
@@ -65,10 +88,18 @@ pub fn run(mut cases: Vec<Case>, ablate: bool, write: Option<&Path>) -> Result<(
 
 fn weigh<'a>(contests: &[&'a Contest]) -> Vec<(&'a Contest, f64)> {
     let mut sizes = BTreeMap::<_, f64>::new();
-    contests.iter().for_each(|contest| *sizes.entry((&contest.project, &contest.set)).or_default() += 1.0);
-    let importance =
-        |contest: &Contest| (TYPICAL_CONTESTS / sizes[&(&contest.project, &contest.set)]).sqrt().min(1.0);
-    contests.iter().map(|&contest| (contest, importance(contest))).collect()
+    contests
+        .iter()
+        .for_each(|contest| *sizes.entry((&contest.project, &contest.set)).or_default() += 1.0);
+    let importance = |contest: &Contest| {
+        (TYPICAL_CONTESTS / sizes[&(&contest.project, &contest.set)])
+            .sqrt()
+            .min(1.0)
+    };
+    contests
+        .iter()
+        .map(|&contest| (contest, importance(contest)))
+        .collect()
 }
 
 /// Each set's figures, and the mean loss, with every contest scored by weights that never saw its project.
@@ -79,12 +110,19 @@ fn cross_validate(
 ) -> (BTreeMap<String, Means>, f64) {
     let projects: BTreeSet<_> = contests.iter().map(|contest| &contest.project).collect();
     let fold_of = |contest: &Contest| {
-        projects.iter().position(|project| **project == contest.project).unwrap_or(0) % FOLDS
+        projects
+            .iter()
+            .position(|project| **project == contest.project)
+            .unwrap_or(0)
+            % FOLDS
     };
     let weighted = weigh(contests);
     let fit = |fold| {
-        let others: Vec<_> =
-            weighted.iter().copied().filter(|(contest, _)| fold_of(contest) != fold).collect();
+        let others: Vec<_> = weighted
+            .iter()
+            .copied()
+            .filter(|(contest, _)| fold_of(contest) != fold)
+            .collect();
         softmax::fit(&others, start.clone(), without)
     };
     let fitted: Vec<_> = (0..FOLDS).into_par_iter().map(fit).collect();
@@ -92,19 +130,29 @@ fn cross_validate(
     let (mut figures, mut loss, mut total) = (BTreeMap::<String, Means>::new(), 0.0, 0.0);
     for &(contest, importance) in &weighted {
         let chances = chances(&contest.scores(&fitted[fold_of(contest)]));
-        let mut ranked: Vec<_> =
-            chances.into_iter().zip(contest.rivals.iter().map(|rival| rival.worth)).collect();
+        let mut ranked: Vec<_> = chances
+            .into_iter()
+            .zip(contest.rivals.iter().map(|rival| rival.worth))
+            .collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         let means = figures.entry(contest.set.clone()).or_default();
         for (name, first) in [("top@1", 1), ("top@5", 5), ("top@100", 100)] {
             means.add_share(
                 name,
-                ranked.iter().take(first).filter(|(_, worth)| *worth == 1.0).count() == contest.required,
+                ranked
+                    .iter()
+                    .take(first)
+                    .filter(|(_, worth)| *worth == 1.0)
+                    .count()
+                    == contest.required,
             );
         }
         means.add(
             "ndcg@10",
-            ndcg(ranked.iter().map(|(_, worth)| *worth > 0.0), contest.required + contest.secondary),
+            ndcg(
+                ranked.iter().map(|(_, worth)| *worth > 0.0),
+                contest.required + contest.secondary,
+            ),
         );
         let labelled: f32 = ranked.iter().map(|(_, worth)| worth).sum();
         if labelled > 0.0 {

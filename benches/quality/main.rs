@@ -55,14 +55,28 @@ struct Data {
 
 fn main() -> Result<()> {
     match Command::parse() {
-        Command::Score { data, jg, titles, misses, options } => {
+        Command::Score {
+            data,
+            jg,
+            titles,
+            misses,
+            options,
+        } => {
             let cases = cases::load(&data.cases, &data.corpora)?;
-            let cases: Vec<_> =
-                cases.into_iter().map(|case| if titles { case.title() } else { case }).collect();
+            let cases: Vec<_> = cases
+                .into_iter()
+                .map(|case| if titles { case.title() } else { case })
+                .collect();
             score::run(&jg.canonicalize()?, &cases, &options, misses)
         }
-        Command::Fit { data, ablate, write } => {
-            fit::run(cases::load(&data.cases, &data.corpora)?, ablate, write.as_deref())
-        }
+        Command::Fit {
+            data,
+            ablate,
+            write,
+        } => fit::run(
+            cases::load(&data.cases, &data.corpora)?,
+            ablate,
+            write.as_deref(),
+        ),
     }
 }

@@ -42,7 +42,10 @@ struct Part {
 
 impl Part {
     fn lines(&self) -> LineRange {
-        LineRange { start: self.start, end: self.end }
+        LineRange {
+            start: self.start,
+            end: self.end,
+        }
     }
 }
 
@@ -63,16 +66,27 @@ impl Means {
     }
 
     pub fn summary(&self) -> String {
-        let means = self.0.iter().map(|(name, sum, count)| format!("  {name} {:.1}", sum / *count as f64));
-        format!("cases {}{}", self.0.first().map_or(0, |figure| figure.2), means.collect::<String>())
+        let means = self
+            .0
+            .iter()
+            .map(|(name, sum, count)| format!("  {name} {:.1}", sum / *count as f64));
+        format!(
+            "cases {}{}",
+            self.0.first().map_or(0, |figure| figure.2),
+            means.collect::<String>()
+        )
     }
 }
 
 /// Out of 100, for a ranking in which `useful` results could have been found.
 pub fn ndcg(ranked: impl Iterator<Item = bool>, useful: usize) -> f64 {
     let gain = |rank: usize| 1.0 / (rank as f64 + 2.0).log2();
-    let found: f64 =
-        ranked.take(10).enumerate().filter(|(_, is_useful)| *is_useful).map(|(rank, _)| gain(rank)).sum();
+    let found: f64 = ranked
+        .take(10)
+        .enumerate()
+        .filter(|(_, is_useful)| *is_useful)
+        .map(|(rank, _)| gain(rank))
+        .sum();
     100.0 * found / (0..useful.clamp(1, 10)).map(gain).sum::<f64>()
 }
 
@@ -89,7 +103,13 @@ pub fn run(jg: &Path, cases: &[Case], options: &[String], names_misses: bool) ->
             .current_dir(&case.root)
             .stdin(question)
             .output()?;
-        let failed = || format!("case {}: {}", case.id, String::from_utf8_lossy(&output.stderr));
+        let failed = || {
+            format!(
+                "case {}: {}",
+                case.id,
+                String::from_utf8_lossy(&output.stderr)
+            )
+        };
         let report: Report = serde_json::from_slice(&output.stdout).with_context(failed)?;
         if !measure(case, &report, &mut means) && names_misses {
             eprintln!("{} {:?}", case.id, case.files);
@@ -103,18 +123,27 @@ pub fn run(jg: &Path, cases: &[Case], options: &[String], names_misses: bool) ->
 /// Returns whether the labelled files are all in the first five.
 fn measure(case: &Case, report: &Report, means: &mut Means) -> bool {
     let files = &report.files;
-    let within =
-        |first| case.files.iter().all(|path| files.iter().take(first).any(|file| file.path == *path));
+    let within = |first| {
+        case.files
+            .iter()
+            .all(|path| files.iter().take(first).any(|file| file.path == *path))
+    };
     [("file@1", 1), ("file@5", 5), ("file@10", 10)]
         .into_iter()
         .for_each(|(name, first)| means.add_share(name, within(first)));
-    let useful = files.iter().map(|file| case.files.contains(&file.path) || case.also.contains(&file.path));
+    let useful = files
+        .iter()
+        .map(|file| case.files.contains(&file.path) || case.also.contains(&file.path));
     means.add("ndcg@10", ndcg(useful, case.files.len() + case.also.len()));
 
     if !case.declarations.is_empty() {
         let mut best: Vec<_> = files
             .iter()
-            .flat_map(|file| file.declarations.iter().map(move |found| (&file.path, found)))
+            .flat_map(|file| {
+                file.declarations
+                    .iter()
+                    .map(move |found| (&file.path, found))
+            })
             .collect();
         best.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
         let is_named = |label: &Label| {
@@ -123,9 +152,13 @@ fn measure(case: &Case, report: &Report, means: &mut Means) -> bool {
                 .any(|(path, found)| **path == label.file && label.is(&found.name, found.lines()))
         };
         let is_shown = |label: &Label| {
-            let excerpts =
-                files.iter().filter(|file| file.path == label.file).flat_map(|file| &file.excerpts);
-            let printed: usize = excerpts.map(|excerpt| excerpt.lines().overlap(label.lines())).sum();
+            let excerpts = files
+                .iter()
+                .filter(|file| file.path == label.file)
+                .flat_map(|file| &file.excerpts);
+            let printed: usize = excerpts
+                .map(|excerpt| excerpt.lines().overlap(label.lines()))
+                .sum();
             printed >= SHOWN_LINES || 2 * printed >= label.lines().count()
         };
         means.add_share("decl@10", case.declarations.iter().all(is_named));
@@ -133,7 +166,11 @@ fn measure(case: &Case, report: &Report, means: &mut Means) -> bool {
     }
     means.add(
         "source_kb",
-        files.iter().flat_map(|file| &file.excerpts).map(|excerpt| excerpt.text.len()).sum::<usize>() as f64
+        files
+            .iter()
+            .flat_map(|file| &file.excerpts)
+            .map(|excerpt| excerpt.text.len())
+            .sum::<usize>() as f64
             / 1e3,
     );
     means.add_share("not_complete", report.status != "complete");

@@ -43,7 +43,14 @@ impl Contest {
             .collect();
         self.rivals
             .iter()
-            .map(|rival| rival.signals.iter().zip(&blend).map(|(signal, weight)| signal * weight).sum())
+            .map(|rival| {
+                rival
+                    .signals
+                    .iter()
+                    .zip(&blend)
+                    .map(|(signal, weight)| signal * weight)
+                    .sum()
+            })
             .collect()
     }
 }
@@ -55,9 +62,16 @@ pub fn fit(contests: &[(&Contest, f64)], mut weights: Weights, without: Option<u
         without.inspect(|&signal| (weights[signal], weights[signal + signals]) = (0.0, 0.0));
         let (mut gradient, mut curvature) = (vec![0.0; size], vec![vec![0.0; size]; size]);
         for &(contest, importance) in contests {
-            let Some((slope, spread)) = derivatives(contest, &weights) else { continue };
-            let blend =
-                |at: usize| f64::from(if at < signals { 1.0 - contest.length } else { contest.length });
+            let Some((slope, spread)) = derivatives(contest, &weights) else {
+                continue;
+            };
+            let blend = |at: usize| {
+                f64::from(if at < signals {
+                    1.0 - contest.length
+                } else {
+                    contest.length
+                })
+            };
             for (i, row) in curvature.iter_mut().enumerate() {
                 gradient[i] += importance * blend(i) * slope[i % signals];
                 row.iter_mut().enumerate().for_each(|(j, cell)| {
@@ -68,11 +82,19 @@ pub fn fit(contests: &[(&Contest, f64)], mut weights: Weights, without: Option<u
         for i in 0..size {
             let twin = (i + signals) % size;
             gradient[i] += SHRINKAGE * weights[i] + AGREEMENT * (weights[i] - weights[twin]);
-            curvature[i][i] += SHRINKAGE + AGREEMENT + if without == Some(i % signals) { 1e12 } else { 0.0 };
+            curvature[i][i] += SHRINKAGE
+                + AGREEMENT
+                + if without == Some(i % signals) {
+                    1e12
+                } else {
+                    0.0
+                };
             curvature[i][twin] -= AGREEMENT;
         }
         let step = solve(curvature, gradient);
-        let longest = step.iter().fold(0f64, |longest, part| longest.max(part.abs()));
+        let longest = step
+            .iter()
+            .fold(0f64, |longest, part| longest.max(part.abs()));
         weights
             .iter_mut()
             .zip(step)
@@ -86,8 +108,8 @@ pub fn fit(contests: &[(&Contest, f64)], mut weights: Weights, without: Option<u
 
 /// Of one contest's loss, by the blended weights. `None` if none of its rivals is labelled.
 fn derivatives(contest: &Contest, weights: &Weights) -> Option<(Vec<f64>, Vec<Vec<f64>>)> {
-    let labelled =
-        Some(contest.rivals.iter().map(|rival| rival.worth).sum::<f32>()).filter(|&worth| worth > 0.0)?;
+    let labelled = Some(contest.rivals.iter().map(|rival| rival.worth).sum::<f32>())
+        .filter(|&worth| worth > 0.0)?;
     let (signals, chances) = (weights.len() / 2, chances(&contest.scores(weights)));
     let mean = |weight: &dyn Fn(usize) -> f32, i: usize| {
         contest
@@ -98,14 +120,26 @@ fn derivatives(contest: &Contest, weights: &Weights) -> Option<(Vec<f64>, Vec<Ve
             .sum::<f64>()
     };
     let expected: Vec<_> = (0..signals).map(|i| mean(&|at| chances[at], i)).collect();
-    let slope =
-        (0..signals).map(|i| expected[i] - mean(&|at| contest.rivals[at].worth / labelled, i)).collect();
+    let slope = (0..signals)
+        .map(|i| expected[i] - mean(&|at| contest.rivals[at].worth / labelled, i))
+        .collect();
     let mut spread = vec![vec![0.0; signals]; signals];
-    for (rival, &chance) in contest.rivals.iter().zip(&chances).filter(|(_, chance)| **chance > 1e-5) {
-        let offsets: Vec<_> =
-            rival.signals.iter().zip(&expected).map(|(&signal, mean)| f64::from(signal) - mean).collect();
+    for (rival, &chance) in contest
+        .rivals
+        .iter()
+        .zip(&chances)
+        .filter(|(_, chance)| **chance > 1e-5)
+    {
+        let offsets: Vec<_> = rival
+            .signals
+            .iter()
+            .zip(&expected)
+            .map(|(&signal, mean)| f64::from(signal) - mean)
+            .collect();
         for (row, a) in spread.iter_mut().zip(&offsets) {
-            row.iter_mut().zip(&offsets).for_each(|(cell, b)| *cell += f64::from(chance) * a * b);
+            row.iter_mut()
+                .zip(&offsets)
+                .for_each(|(cell, b)| *cell += f64::from(chance) * a * b);
         }
     }
     Some((slope, spread))
@@ -117,11 +151,18 @@ fn solve(mut matrix: Vec<Vec<f64>>, mut vector: Vec<f64>) -> Vec<f64> {
         let pivot = matrix[i].clone();
         for j in (0..vector.len()).filter(|&j| j != i) {
             let factor = matrix[j][i] / pivot[i];
-            matrix[j].iter_mut().zip(&pivot).for_each(|(cell, above)| *cell -= factor * above);
+            matrix[j]
+                .iter_mut()
+                .zip(&pivot)
+                .for_each(|(cell, above)| *cell -= factor * above);
             vector[j] -= factor * vector[i];
         }
     }
-    vector.iter().enumerate().map(|(i, value)| value / matrix[i][i]).collect()
+    vector
+        .iter()
+        .enumerate()
+        .map(|(i, value)| value / matrix[i][i])
+        .collect()
 }
 
 #[cfg(test)]

@@ -44,8 +44,14 @@ pub enum Ending {
 }
 
 pub fn run_all(study: &Study, arm: Arm) -> Result<()> {
-    ensure!(arm == Arm::Jg || study.baseline.is_none(), "this study only reads its baseline");
-    ensure!(arm == Arm::Jg || frozen::on_path("jg").is_none(), "take jg off the PATH to record a baseline");
+    ensure!(
+        arm == Arm::Jg || study.baseline.is_none(),
+        "this study only reads its baseline"
+    );
+    ensure!(
+        arm == Arm::Jg || frozen::on_path("jg").is_none(),
+        "take jg off the PATH to record a baseline"
+    );
     let lock = File::create(study.folder.join("lock"))?;
     lock.try_lock().context("the study is already being run")?;
     let stop = Arc::new(AtomicBool::new(false));
@@ -66,41 +72,76 @@ pub fn run_all(study: &Study, arm: Arm) -> Result<()> {
                 "{}: {:?}, {}",
                 task.id,
                 outcome.ending,
-                if outcome.solved { "solved" } else { "not solved" }
+                if outcome.solved {
+                    "solved"
+                } else {
+                    "not solved"
+                }
             );
             let mut draft = tempfile::NamedTempFile::new_in(&evidence)?;
-            serde_json::to_writer_pretty(&mut draft, &Outcome { study: study.id(arm), ..outcome })?;
+            serde_json::to_writer_pretty(
+                &mut draft,
+                &Outcome {
+                    study: study.id(arm),
+                    ..outcome
+                },
+            )?;
             draft.persist_noclobber(evidence.join(RESULT))?;
         }
         if let Ok(work) = fs::read_link(evidence.join(WORK)) {
-            work.exists().then(|| fs::remove_dir_all(work)).transpose()?;
+            work.exists()
+                .then(|| fs::remove_dir_all(work))
+                .transpose()?;
             fs::remove_file(evidence.join(WORK))?;
         }
-        ensure!(!stop.load(Ordering::Relaxed), "stopped; run it again to go on with the next task");
+        ensure!(
+            !stop.load(Ordering::Relaxed),
+            "stopped; run it again to go on with the next task"
+        );
     }
     Ok(())
 }
 
-fn attempt(study: &Study, arm: Arm, task: &Task, evidence: &Path, stop: &AtomicBool) -> Result<Outcome> {
+fn attempt(
+    study: &Study,
+    arm: Arm,
+    task: &Task,
+    evidence: &Path,
+    stop: &AtomicBool,
+) -> Result<Outcome> {
     let (conditions, work) = (&study.conditions, tempfile::tempdir()?);
     let (tree, home) = (work.path().join("tree"), work.path().join("home"));
     ensure!(
-        Command::new("cp").arg("-PRp").arg(task.source.join(".")).arg(&tree).status()?.success(),
+        Command::new("cp")
+            .arg("-PRp")
+            .arg(task.source.join("."))
+            .arg(&tree)
+            .status()?
+            .success(),
         "cannot copy task {}",
         task.id
     );
     fs::create_dir(&home)?;
     let mut path: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-    for agents in [".agents", ".codex", ".claude"].iter().filter(|_| arm == Arm::Jg) {
+    for agents in [".agents", ".codex", ".claude"]
+        .iter()
+        .filter(|_| arm == Arm::Jg)
+    {
         let skill = home.join(agents).join("skills/jevgrep/SKILL.md");
         fs::create_dir_all(skill.with_file_name(""))
             .and_then(|()| fs::copy(study.folder.join(frozen::SKILL), skill))?;
     }
-    path.splice(0..0, (arm == Arm::Jg).then(|| study.folder.join(frozen::BINARY).with_file_name("")));
+    path.splice(
+        0..0,
+        (arm == Arm::Jg).then(|| study.folder.join(frozen::BINARY).with_file_name("")),
+    );
     let path = env::join_paths(path)?;
     let command = |words: &[String], log: &str| -> Result<Command> {
         let (mut command, log) = (Command::new(&words[0]), File::create(evidence.join(log))?);
-        let inherited = conditions.variables.iter().filter_map(|name| Some((name, env::var_os(name)?)));
+        let inherited = conditions
+            .variables
+            .iter()
+            .filter_map(|name| Some((name, env::var_os(name)?)));
         command
             .args(words[1..].iter().map(|word| word.replace("{id}", &task.id)))
             .current_dir(&tree)
@@ -118,7 +159,10 @@ fn attempt(study: &Study, arm: Arm, task: &Task, evidence: &Path, stop: &AtomicB
 
     fs::create_dir_all(evidence)?;
     std::os::unix::fs::symlink(work.keep(), evidence.join(WORK))?;
-    fs::write(evidence.join("prompt.txt"), conditions.prompt.replace("{task}", &task.text))?;
+    fs::write(
+        evidence.join("prompt.txt"),
+        conditions.prompt.replace("{task}", &task.text),
+    )?;
     let mut agent = command(&conditions.agent, "agent.log")?;
     let agent = agent
         .stdin(File::open(evidence.join("prompt.txt"))?)
@@ -135,7 +179,9 @@ fn attempt(study: &Study, arm: Arm, task: &Task, evidence: &Path, stop: &AtomicB
     let mut solved = false;
     if ending == Ending::Exited {
         let (mut grader, started) = (
-            command(&conditions.grade, "grade.log")?.spawn().context("cannot start the grader")?,
+            command(&conditions.grade, "grade.log")?
+                .spawn()
+                .context("cannot start the grader")?,
             Instant::now(),
         );
         while grader.try_wait()?.is_none()
@@ -145,7 +191,11 @@ fn attempt(study: &Study, arm: Arm, task: &Task, evidence: &Path, stop: &AtomicB
             thread::sleep(TICK);
         }
         solved = end(&mut grader)?;
-        ending = if !solved && stop.load(Ordering::Relaxed) { Ending::Interrupted } else { ending };
+        ending = if !solved && stop.load(Ordering::Relaxed) {
+            Ending::Interrupted
+        } else {
+            ending
+        };
     }
     let seconds = |time: Duration| Some(time.as_secs_f64());
     Ok(Outcome {
@@ -158,10 +208,17 @@ fn attempt(study: &Study, arm: Arm, task: &Task, evidence: &Path, stop: &AtomicB
 }
 
 /// Logs the agent's events, with their times, until it exits or must be stopped.
-fn watch(study: &Study, mut agent: Child, mut log: File, stop: &AtomicBool) -> Result<(Ending, Clock)> {
+fn watch(
+    study: &Study,
+    mut agent: Child,
+    mut log: File,
+    stop: &AtomicBool,
+) -> Result<(Ending, Clock)> {
     let (limits, started, mut clock) = (&study.conditions.time, Instant::now(), Clock::default());
-    let ((sender, lines), stdout) =
-        (crossbeam_channel::unbounded(), agent.stdout.take().context("the agent has no stdout")?);
+    let ((sender, lines), stdout) = (
+        crossbeam_channel::unbounded(),
+        agent.stdout.take().context("the agent has no stdout")?,
+    );
     thread::spawn(move || {
         BufReader::new(stdout)
             .split(b'\n')
@@ -173,11 +230,18 @@ fn watch(study: &Study, mut agent: Child, mut log: File, stop: &AtomicBool) -> R
             serde_json::from_slice(&line).unwrap_or_else(|_| String::from_utf8_lossy(&line).into());
         clock.advance(at);
         clock.observe(&event);
-        writeln!(log, "{}", json!({"seconds": at.as_secs_f64(), "event": event}))
+        writeln!(
+            log,
+            "{}",
+            json!({"seconds": at.as_secs_f64(), "event": event})
+        )
     };
     let ending = loop {
         thread::sleep(TICK);
-        lines.try_iter().take(lines.len()).try_for_each(|line| record(&mut clock, line))?;
+        lines
+            .try_iter()
+            .take(lines.len())
+            .try_for_each(|line| record(&mut clock, line))?;
         clock.advance(started.elapsed());
         if agent.try_wait()?.is_some() {
             break Ending::Exited;

@@ -6,7 +6,17 @@ use std::time::Duration;
 use serde_json::Value;
 
 /// With any of these, `jg` does not search.
-const COMMANDS: &[&str] = &["files", "auth", "doctor", "cache", "skill", "mcp", "completions", "man", "help"];
+const COMMANDS: &[&str] = &[
+    "files",
+    "auth",
+    "doctor",
+    "cache",
+    "skill",
+    "mcp",
+    "completions",
+    "man",
+    "help",
+];
 const OTHER_OPTIONS: &[&str] = &["-h", "--help", "-V", "--version", "--dry-run"];
 
 #[derive(Default)]
@@ -40,7 +50,9 @@ impl Clock {
                 self.running.remove(&id);
             }
             "item.started" => {
-                _ = self.running.insert(id, item["command"].as_str().is_some_and(is_plain_search))
+                _ = self
+                    .running
+                    .insert(id, item["command"].as_str().is_some_and(is_plain_search))
             }
             _ => {}
         }
@@ -48,9 +60,14 @@ impl Clock {
 }
 
 fn is_plain_search(command: &str) -> bool {
-    let Some(words) = shlex::split(command).filter(|_| is_simple(command)) else { return false };
+    let Some(words) = shlex::split(command).filter(|_| is_simple(command)) else {
+        return false;
+    };
     let words: Vec<_> = words.iter().map(String::as_str).collect();
-    match (words.first().and_then(|program| program.rsplit('/').next()), words.get(1..).unwrap_or_default()) {
+    match (
+        words.first().and_then(|program| program.rsplit('/').next()),
+        words.get(1..).unwrap_or_default(),
+    ) {
         (Some("bash" | "sh" | "zsh"), ["-c" | "-lc", script]) => is_plain_search(script),
         (Some("jg"), arguments @ [first, ..]) => {
             let mut options = arguments.iter().take_while(|word| **word != "--");
@@ -68,7 +85,9 @@ fn is_simple(command: &str) -> bool {
             (Some(open), c) if c == open => quote = None,
             (Some('\''), _) => {}
             (_, '\\') => _ = chars.next(),
-            (_, '$' | '`') | (None, ';' | '|' | '&' | '<' | '>' | '(' | ')' | '\n') => return false,
+            (_, '$' | '`') | (None, ';' | '|' | '&' | '<' | '>' | '(' | ')' | '\n') => {
+                return false;
+            }
             (None, '\'' | '"') => quote = Some(c),
             _ => {}
         }
@@ -86,7 +105,11 @@ mod tests {
     fn waiting(events: &[(&str, u8, &str)]) -> u64 {
         let mut clock = Clock::default();
         for (second, (kind, id, command)) in (1..).zip(events) {
-            let status = if *kind == "item.updated" { "cancelled" } else { "in_progress" };
+            let status = if *kind == "item.updated" {
+                "cancelled"
+            } else {
+                "in_progress"
+            };
             clock.observe(&json!({"type": kind, "item": {"id": id, "type": "command_execution", "command": command, "status": status}}));
             clock.advance(Duration::from_secs(second));
         }
@@ -95,9 +118,12 @@ mod tests {
 
     #[test]
     fn only_a_plain_search_is_waiting() {
-        for command in
-            ["jg 'a; b | c'", "/bin/bash -lc 'jg \"why?\" src'", "/opt/bin/jg -- auth", "jg --json q"]
-        {
+        for command in [
+            "jg 'a; b | c'",
+            "/bin/bash -lc 'jg \"why?\" src'",
+            "/opt/bin/jg -- auth",
+            "jg --json q",
+        ] {
             assert!(is_plain_search(command), "{command}");
         }
         for command in [
@@ -120,16 +146,40 @@ mod tests {
     #[test]
     fn overlapping_searches_count_once_and_any_other_command_is_work() {
         let (start, end) = ("item.started", "item.completed");
-        assert_eq!(waiting(&[(start, 1, "jg a"), (start, 2, "jg b"), (end, 1, ""), (end, 2, "")]), 3);
-        assert_eq!(waiting(&[(start, 1, "jg a"), (start, 2, "make"), (end, 2, ""), (end, 1, "")]), 2);
+        assert_eq!(
+            waiting(&[
+                (start, 1, "jg a"),
+                (start, 2, "jg b"),
+                (end, 1, ""),
+                (end, 2, "")
+            ]),
+            3
+        );
+        assert_eq!(
+            waiting(&[
+                (start, 1, "jg a"),
+                (start, 2, "make"),
+                (end, 2, ""),
+                (end, 1, "")
+            ]),
+            2
+        );
     }
 
     #[test]
     fn a_command_ends_with_its_turn_or_its_cancellation_and_not_on_an_error() {
-        for (event, seconds) in [("turn.completed", 1), ("turn.failed", 1), ("item.updated", 1), ("error", 3)]
-        {
+        for (event, seconds) in [
+            ("turn.completed", 1),
+            ("turn.failed", 1),
+            ("item.updated", 1),
+            ("error", 3),
+        ] {
             assert_eq!(
-                waiting(&[("item.started", 1, "jg a"), (event, 1, ""), ("other", 9, "")]),
+                waiting(&[
+                    ("item.started", 1, "jg a"),
+                    (event, 1, ""),
+                    ("other", 9, "")
+                ]),
                 seconds,
                 "{event}"
             );

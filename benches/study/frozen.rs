@@ -56,7 +56,10 @@ pub struct TimePolicy {
 
 impl Default for TimePolicy {
     fn default() -> Self {
-        Self { work_seconds: 15.0 * 60.0, total_seconds: 24.0 * 60.0 * 60.0 }
+        Self {
+            work_seconds: 15.0 * 60.0,
+            total_seconds: 24.0 * 60.0 * 60.0,
+        }
     }
 }
 
@@ -81,8 +84,11 @@ impl Study {
             .canonicalize()
             .with_context(|| format!("cannot read {}", design.display()))?
             .with_file_name("");
-        let Design { jg, skill, mut conditions } =
-            serde_json::from_slice(&fs::read(design)?).context("bad design")?;
+        let Design {
+            jg,
+            skill,
+            mut conditions,
+        } = serde_json::from_slice(&fs::read(design)?).context("bad design")?;
         let ids: BTreeSet<_> = conditions.tasks.iter().map(|task| &task.id).collect();
         let is_name = |id: &&String| id.starts_with(char::is_alphanumeric) && !id.contains('/');
         ensure!(
@@ -93,7 +99,10 @@ impl Study {
             !conditions.agent.is_empty() && !conditions.grade.is_empty(),
             "the agent and grade commands must not be empty"
         );
-        conditions.tasks.iter_mut().for_each(|task| task.source = beside.join(&task.source));
+        conditions
+            .tasks
+            .iter_mut()
+            .for_each(|task| task.source = beside.join(&task.source));
         for word in conditions
             .agent
             .iter_mut()
@@ -104,7 +113,11 @@ impl Study {
         }
 
         // Built aside and renamed, so that a study is whole or absent.
-        ensure!(!folder.exists(), "{} exists, and a study is never replaced", folder.display());
+        ensure!(
+            !folder.exists(),
+            "{} exists, and a study is never replaced",
+            folder.display()
+        );
         let draft = tempfile::tempdir_in(std::path::absolute(folder)?.with_file_name(""))?;
         fs::create_dir(draft.path().join("bin"))?;
         for (from, to) in [(jg, BINARY), (skill, SKILL)] {
@@ -112,8 +125,12 @@ impl Study {
                 .with_context(|| format!("cannot copy {}", from.display()))?;
         }
         let baseline = baseline.map(Self::open).transpose()?;
-        let mut study =
-            Self { folder: draft.path().into(), conditions, baseline: None, hashes: BTreeMap::new() };
+        let mut study = Self {
+            folder: draft.path().into(),
+            conditions,
+            baseline: None,
+            hashes: BTreeMap::new(),
+        };
         study.hashes = study.measure()?;
         if let Some(other) = baseline {
             ensure!(
@@ -122,7 +139,10 @@ impl Study {
             );
             study.baseline = Some(other.baseline.unwrap_or(other.folder));
         }
-        fs::write(draft.path().join(MANIFEST), serde_json::to_vec_pretty(&study)?)?;
+        fs::write(
+            draft.path().join(MANIFEST),
+            serde_json::to_vec_pretty(&study)?,
+        )?;
         fs::rename(draft.keep(), folder)?;
         println!("Froze study {}.", study.id(Arm::Jg));
         Ok(())
@@ -131,7 +151,10 @@ impl Study {
     pub fn open(folder: &Path) -> Result<Self> {
         let manifest = fs::read(folder.join(MANIFEST))
             .with_context(|| format!("{} is not a study", folder.display()))?;
-        Ok(Self { folder: folder.canonicalize()?, ..serde_json::from_slice(&manifest)? })
+        Ok(Self {
+            folder: folder.canonicalize()?,
+            ..serde_json::from_slice(&manifest)?
+        })
     }
 
     /// The hash of all that an arm depends on. Every attempt carries it.
@@ -140,8 +163,13 @@ impl Study {
             .hashes
             .iter()
             .filter(|(name, _)| arm == Arm::Jg || ![BINARY, SKILL].contains(&name.as_str()));
-        blake3::hash(parts.flat_map(|(name, hash)| [name, "\0", hash]).collect::<String>().as_bytes())
-            .to_string()
+        blake3::hash(
+            parts
+                .flat_map(|(name, hash)| [name, "\0", hash])
+                .collect::<String>()
+                .as_bytes(),
+        )
+        .to_string()
     }
 
     pub fn attempt_folder(&self, arm: Arm, task: &Task) -> PathBuf {
@@ -161,24 +189,46 @@ impl Study {
             .chain(now.keys())
             .filter(|&name| now.get(name) != self.hashes.get(name))
             .collect();
-        ensure!(drifted.is_empty(), "changed since the study was frozen: {drifted:?}");
+        ensure!(
+            drifted.is_empty(),
+            "changed since the study was frozen: {drifted:?}"
+        );
         Ok(())
     }
 
     fn measure(&self) -> Result<BTreeMap<String, String>> {
-        let Conditions { tasks, agent, grade, .. } = &self.conditions;
+        let Conditions {
+            tasks,
+            agent,
+            grade,
+            ..
+        } = &self.conditions;
         let own = [BINARY, SKILL].map(|name| (name.to_owned(), self.folder.join(name)));
-        let sources = tasks.iter().map(|task| (format!("task {}", task.id), task.source.clone()));
-        let programs =
-            [&agent[0], &grade[0]].into_iter().filter_map(|name| Some((name.clone(), on_path(name)?)));
-        let scripts = agent.iter().chain(grade).map(|word| (word.clone(), PathBuf::from(word)));
+        let sources = tasks
+            .iter()
+            .map(|task| (format!("task {}", task.id), task.source.clone()));
+        let programs = [&agent[0], &grade[0]]
+            .into_iter()
+            .filter_map(|name| Some((name.clone(), on_path(name)?)));
+        let scripts = agent
+            .iter()
+            .chain(grade)
+            .map(|word| (word.clone(), PathBuf::from(word)));
         let scripts = scripts.filter(|(_, path)| path.is_absolute() && path.is_file());
         let mut hashes = BTreeMap::from([(
             "conditions".into(),
             blake3::hash(&serde_json::to_vec(&self.conditions)?).to_string(),
         )]);
-        for (name, path) in own.into_iter().chain(sources).chain(programs).chain(scripts) {
-            hashes.insert(name, hash_tree(&path).with_context(|| format!("cannot read {}", path.display()))?);
+        for (name, path) in own
+            .into_iter()
+            .chain(sources)
+            .chain(programs)
+            .chain(scripts)
+        {
+            hashes.insert(
+                name,
+                hash_tree(&path).with_context(|| format!("cannot read {}", path.display()))?,
+            );
         }
         Ok(hashes)
     }
@@ -192,7 +242,11 @@ pub fn on_path(program: &str) -> Option<PathBuf> {
 
 fn hash_tree(root: &Path) -> Result<String> {
     let (root, mut hasher) = (root.canonicalize()?, blake3::Hasher::new());
-    for entry in ignore::WalkBuilder::new(&root).standard_filters(false).sort_by_file_name(Ord::cmp).build() {
+    for entry in ignore::WalkBuilder::new(&root)
+        .standard_filters(false)
+        .sort_by_file_name(Ord::cmp)
+        .build()
+    {
         let path = entry?.into_path();
         let content = match fs::read_link(&path) {
             Ok(target) => target.into_os_string().into_encoded_bytes(),

@@ -41,7 +41,11 @@ impl Arm {
 
 fn main() -> Result<()> {
     match Command::parse() {
-        Command::Prepare { design, study, baseline } => Study::prepare(&design, &study, baseline.as_deref()),
+        Command::Prepare {
+            design,
+            study,
+            baseline,
+        } => Study::prepare(&design, &study, baseline.as_deref()),
         Command::Run { study, arm } => attempt::run_all(&Study::open(&study)?, arm),
         Command::Report { study } => report::print(&Study::open(&study)?),
     }

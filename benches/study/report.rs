@@ -21,27 +21,46 @@ pub fn print(study: &Study) -> Result<()> {
             .map(|task| study.attempt_folder(arm, task))
             .filter(|folder| folder.exists())
         {
-            let unfinished = || Ok(Outcome { study: study.id(arm), ..Outcome::default() });
+            let unfinished = || {
+                Ok(Outcome {
+                    study: study.id(arm),
+                    ..Outcome::default()
+                })
+            };
             let outcome: Outcome = fs::read(folder.join(RESULT))
                 .map_or_else(|_| unfinished(), |bytes| serde_json::from_slice(&bytes))?;
-            ensure!(outcome.study == study.id(arm), "{} belongs to another study", folder.display());
+            ensure!(
+                outcome.study == study.id(arm),
+                "{} belongs to another study",
+                folder.display()
+            );
             let log = fs::read_to_string(folder.join(EVENTS)).unwrap_or_default();
             let events: Vec<_> = log
                 .lines()
                 .filter_map(|line| Some(serde_json::from_str::<Value>(line).ok()?["event"].take()))
                 .collect();
-            let cost =
-                agent_bill(&study.conditions, &events).zip(judge_bill(&study.conditions, arm, &events));
+            let cost = agent_bill(&study.conditions, &events).zip(judge_bill(
+                &study.conditions,
+                arm,
+                &events,
+            ));
             attempts.push((
-                cost.map(|(agent, judge)| agent + judge).filter(|_| outcome.ending == Ending::Exited),
+                cost.map(|(agent, judge)| agent + judge)
+                    .filter(|_| outcome.ending == Ending::Exited),
                 outcome,
             ));
         }
         let (costs, solved) = (
             attempts.iter().map(|(cost, _)| *cost),
-            attempts.iter().filter(|(_, outcome)| outcome.solved).count(),
+            attempts
+                .iter()
+                .filter(|(_, outcome)| outcome.solved)
+                .count(),
         );
-        let cost: Option<f64> = costs.clone().sum::<Option<_>>().filter(|_| !attempts.is_empty());
+        let cost: Option<f64> = costs
+            .clone()
+            .sum::<Option<_>>()
+            .filter(|_| !attempts.is_empty());
         report[arm.name()] = json!({
             "attempts": attempts.len(),
             "solved": solved,
@@ -72,28 +91,54 @@ fn agent_bill(conditions: &Conditions, events: &[Value]) -> Option<f64> {
     };
     let is_whole = of_type("turn.completed").count() >= of_type("turn.started").count().max(1)
         && of_type("turn.failed").count() == 0;
-    of_type("turn.completed").map(turn).sum::<Option<f64>>().filter(|_| is_whole)
+    of_type("turn.completed")
+        .map(turn)
+        .sum::<Option<f64>>()
+        .filter(|_| is_whole)
 }
 
 /// Nothing if `jg` has no provider. Otherwise known only if every use of it shows what it cost.
 fn judge_bill(conditions: &Conditions, arm: Arm, events: &[Value]) -> Option<f64> {
-    if arm == Arm::Baseline || !conditions.variables.iter().any(|name| name.starts_with("JG_")) {
+    if arm == Arm::Baseline
+        || !conditions
+            .variables
+            .iter()
+            .any(|name| name.starts_with("JG_"))
+    {
         return Some(0.0);
     }
     let (uses, bills) = (
         Regex::new(r"\bjg\s").ok()?,
-        Regex::new(r#"(?m)^Judged .* tokens, \$(\d+\.\d+)|"cost_usd":([\d.e-]+)|^jg: .* \(local\)"#).ok()?,
+        Regex::new(
+            r#"(?m)^Judged .* tokens, \$(\d+\.\d+)|"cost_usd":([\d.e-]+)|^jg: .* \(local\)"#,
+        )
+        .ok()?,
     );
     let texts = |kind: &'static str, field: &'static str| {
-        let items = events.iter().filter(move |event| event["type"] == kind).map(|event| &event["item"]);
+        let items = events
+            .iter()
+            .filter(move |event| event["type"] == kind)
+            .map(|event| &event["item"]);
         items
-            .filter(|item| item["command"].as_str().is_some_and(|command| uses.is_match(command)))
+            .filter(|item| {
+                item["command"]
+                    .as_str()
+                    .is_some_and(|command| uses.is_match(command))
+            })
             .filter_map(move |item| item[field].as_str())
     };
-    let amounts = texts("item.completed", "aggregated_output").flat_map(|output| bills.captures_iter(output));
+    let amounts =
+        texts("item.completed", "aggregated_output").flat_map(|output| bills.captures_iter(output));
     let amounts: Vec<f64> = amounts
-        .map(|bill| bill.get(1).or(bill.get(2)).map_or(Some(0.0), |usd| usd.as_str().parse().ok()))
+        .map(|bill| {
+            bill.get(1)
+                .or(bill.get(2))
+                .map_or(Some(0.0), |usd| usd.as_str().parse().ok())
+        })
         .collect::<Option<_>>()?;
-    (amounts.len() == texts("item.started", "command").flat_map(|command| uses.find_iter(command)).count())
-        .then(|| amounts.iter().sum())
+    (amounts.len()
+        == texts("item.started", "command")
+            .flat_map(|command| uses.find_iter(command))
+            .count())
+    .then(|| amounts.iter().sum())
 }

@@ -91,7 +91,12 @@ pub(super) struct SearchArgs {
     ])]
     pub dry_run: bool,
     /// Record each request and answer in FILE, as JSON lines
-    #[arg(long, value_name = "FILE", help_heading = "Judge", conflicts_with = "local")]
+    #[arg(
+        long,
+        value_name = "FILE",
+        help_heading = "Judge",
+        conflicts_with = "local"
+    )]
     pub trace: Option<PathBuf>,
     #[command(flatten)]
     pub output: OutputArgs,
@@ -271,7 +276,10 @@ pub(super) struct McpArgs {
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let seconds = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or_else(|| "expected a number of seconds, 0 or more".into())
 }
 

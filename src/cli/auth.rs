@@ -28,13 +28,21 @@ pub(super) fn run(args: AuthArgs) -> Result<()> {
         args.stdin || is_interactive,
         "there is no terminal to ask on; pipe the key to `jg auth --provider NAME --stdin`"
     );
-    let ProviderArgs { provider, mut base_url, mut model } = args.choice;
+    let ProviderArgs {
+        provider,
+        mut base_url,
+        mut model,
+    } = args.choice;
     let provider = provider.map_or_else(ask_for_provider, |name| Ok(Provider::named(&name)?))?;
     if provider.base_url.is_none() && !args.stdin {
-        base_url = Some(
-            base_url
-                .map_or_else(|| Input::new().with_prompt("Base URL, with its /v1").interact_text(), Ok)?,
-        );
+        base_url = Some(base_url.map_or_else(
+            || {
+                Input::new()
+                    .with_prompt("Base URL, with its /v1")
+                    .interact_text()
+            },
+            Ok,
+        )?);
         model = Some(model.map_or_else(|| Input::new().with_prompt("Model").interact_text(), Ok)?);
     }
     let mut endpoint = Endpoint::new(provider, base_url.as_deref(), model.as_deref())?;
@@ -55,11 +63,21 @@ pub(super) fn run(args: AuthArgs) -> Result<()> {
 }
 
 fn ask_for_provider() -> Result<&'static Provider> {
-    let labels = PROVIDERS
-        .iter()
-        .map(|provider| format!("{:<11} {}", provider.name, provider.base_url.unwrap_or("any other URL")));
-    let chosen = Select::new().with_prompt("Provider").items(labels).default(0).interact_opt()?;
-    chosen.map(|at| &PROVIDERS[at]).context("no provider was chosen, and nothing was changed")
+    let labels = PROVIDERS.iter().map(|provider| {
+        format!(
+            "{:<11} {}",
+            provider.name,
+            provider.base_url.unwrap_or("any other URL")
+        )
+    });
+    let chosen = Select::new()
+        .with_prompt("Provider")
+        .items(labels)
+        .default(0)
+        .interact_opt()?;
+    chosen
+        .map(|at| &PROVIDERS[at])
+        .context("no provider was chosen, and nothing was changed")
 }
 
 fn read_key() -> Result<String> {
@@ -68,6 +86,9 @@ fn read_key() -> Result<String> {
         .take(MAX_KEY_BYTES as u64 + 1)
         .read_to_end(&mut bytes)
         .context("cannot read the key from stdin")?;
-    ensure!(bytes.len() <= MAX_KEY_BYTES, "the key on stdin is longer than {MAX_KEY_BYTES} bytes");
+    ensure!(
+        bytes.len() <= MAX_KEY_BYTES,
+        "the key on stdin is longer than {MAX_KEY_BYTES} bytes"
+    );
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

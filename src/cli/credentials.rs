@@ -33,20 +33,35 @@ pub(super) fn path() -> Option<PathBuf> {
 pub(super) fn load() -> Result<Option<Endpoint>> {
     let Some(path) = path() else { return Ok(None) };
     let endpoint = match fs::read(&path) {
-        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+        Err(error)
+            if matches!(
+                error.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+            ) =>
+        {
             return Ok(None);
         }
         bytes => bytes.map_err(Into::into).and_then(|bytes| parse(&bytes)),
     };
-    let advise =
-        |error| anyhow!("cannot use {}: {error}. Run `jg auth`, or search with --local", path.display());
+    let advise = |error| {
+        anyhow!(
+            "cannot use {}: {error}. Run `jg auth`, or search with --local",
+            path.display()
+        )
+    };
     endpoint.map(Some).map_err(advise)
 }
 
 fn parse(bytes: &[u8]) -> Result<Endpoint> {
     // The parser's own message can quote a value, and that value may be the key.
-    let saved: Saved = serde_json::from_str(&encoding_rs::UTF_8.decode(bytes).0)
-        .map_err(|error| anyhow!("it is damaged at line {}, column {}", error.line(), error.column()))?;
+    let saved: Saved =
+        serde_json::from_str(&encoding_rs::UTF_8.decode(bytes).0).map_err(|error| {
+            anyhow!(
+                "it is damaged at line {}, column {}",
+                error.line(),
+                error.column()
+            )
+        })?;
     let provider = Provider::named(saved.provider.as_deref().unwrap_or(DEFAULT_PROVIDER))?;
     let mut endpoint = Endpoint::new(provider, saved.base_url.as_deref(), saved.model.as_deref())?;
     endpoint.set_key(&saved.key)?;
@@ -64,7 +79,10 @@ pub(super) fn save(path: &Path, endpoint: &Endpoint, model: Option<String>) -> R
     };
     let write = || -> io::Result<()> {
         let folder = path.parent().unwrap_or(path);
-        DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+        DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(folder)?;
         // A temporary file is for its owner only from the start.
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;
         writeln!(draft, "{}", serde_json::to_string_pretty(&saved)?)?;

@@ -27,25 +27,52 @@ pub(super) fn run(flags: &ProviderArgs) -> Result<Exit> {
     };
     let cache = folders::cache().map(|cache| match cache.state() {
         Ok(state) => {
-            format!("{} answers, {} KiB, in {}", state.entries, state.bytes >> 10, cache.folder.display())
+            format!(
+                "{} answers, {} KiB, in {}",
+                state.entries,
+                state.bytes >> 10,
+                cache.folder.display()
+            )
         }
         Err(error) => format!(
             "cannot write {}: {error}. Fix its permissions, or set XDG_CACHE_HOME.",
             cache.folder.display()
         ),
     });
-    say("Cache", cache.as_deref().unwrap_or("none. Set HOME or XDG_CACHE_HOME to have one."))?;
-    Ok(if is_sound { Exit::Complete } else { Exit::Usage })
+    say(
+        "Cache",
+        cache
+            .as_deref()
+            .unwrap_or("none. Set HOME or XDG_CACHE_HOME to have one."),
+    )?;
+    Ok(if is_sound {
+        Exit::Complete
+    } else {
+        Exit::Usage
+    })
 }
 
-fn check_provider(Choice { endpoint, chosen_by, key_from }: Choice) -> Result<bool> {
-    say("Provider", &format!("{} at {}, chosen by {chosen_by}", endpoint.provider.name, endpoint.base_url))?;
+fn check_provider(
+    Choice {
+        endpoint,
+        chosen_by,
+        key_from,
+    }: Choice,
+) -> Result<bool> {
+    say(
+        "Provider",
+        &format!(
+            "{} at {}, chosen by {chosen_by}",
+            endpoint.provider.name, endpoint.base_url
+        ),
+    )?;
     say("Model", &endpoint.model)?;
     say(
         "Key",
-        &key_from.map_or("none, which a server on this machine may not need".into(), |from| {
-            format!("from {from}")
-        }),
+        &key_from.map_or(
+            "none, which a server on this machine may not need".into(),
+            |from| format!("from {from}"),
+        ),
     )?;
     let started = Instant::now();
     let answer = Judge::new(endpoint, None, None, (1, 1), Cancel::default()).probe();

@@ -14,10 +14,23 @@ pub(super) fn run(args: FilesArgs) -> Result<Exit> {
     let workspace = Workspace::open(&args.paths, policy(&args.scope)?)?;
     start_pool()?;
     let (found, _) = workspace.walk(|| (), &Cancel::default());
-    let write = if args.json { inventory::json } else { inventory::text };
-    print(write(&workspace, &found, Naming { eligible: args.list, skipped: args.skipped }))?;
+    let write = if args.json {
+        inventory::json
+    } else {
+        inventory::text
+    };
+    print(write(
+        &workspace,
+        &found,
+        Naming {
+            eligible: args.list,
+            skipped: args.skipped,
+        },
+    ))?;
     if found.overflowed {
-        warn(&format!("stopped at {MAX_ENTRIES} entries; name a smaller path"));
+        warn(&format!(
+            "stopped at {MAX_ENTRIES} entries; name a smaller path"
+        ));
         return Ok(Exit::Incomplete);
     }
     Ok(Exit::Complete)

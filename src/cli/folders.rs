@@ -9,7 +9,9 @@ const NAME: &str = "jevgrep";
 
 /// A directory named by a variable. A relative one would put settings in the searched tree, so it does not count.
 pub(super) fn from_variable(name: &str) -> Option<PathBuf> {
-    env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute())
+    env::var_os(name)
+        .map(PathBuf::from)
+        .filter(|path| path.is_absolute())
 }
 
 pub(super) fn home() -> Option<PathBuf> {
@@ -26,5 +28,7 @@ pub(super) fn config() -> Option<PathBuf> {
 
 pub(super) fn cache() -> Option<Cache> {
     let parent = from_variable("XDG_CACHE_HOME").or_else(|| Some(home()?.join(".cache")))?;
-    Some(Cache { folder: parent.join(NAME) })
+    Some(Cache {
+        folder: parent.join(NAME),
+    })
 }

@@ -28,12 +28,18 @@ pub fn main() -> ExitCode {
         Ok(cli) => run(cli),
         Err(usage) => {
             let _ = usage.print();
-            Ok(if usage.use_stderr() { Exit::Usage } else { Exit::Complete })
+            Ok(if usage.use_stderr() {
+                Exit::Usage
+            } else {
+                Exit::Complete
+            })
         }
     };
     let exit = outcome.unwrap_or_else(|error| {
         if error.chain().any(|cause| {
-            cause.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
+            cause
+                .downcast_ref::<io::Error>()
+                .is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
         }) {
             return Exit::Complete;
         }
@@ -52,9 +58,11 @@ fn run(cli: Cli) -> Result<Exit> {
         Some(Command::Skill(args)) => skill::run(&args)?,
         Some(Command::Mcp(args)) => mcp::run(args)?,
         Some(Command::Cache(CacheCommand::Clear)) => {
-            let cache =
-                folders::cache().context("there is no cache, as neither HOME nor XDG_CACHE_HOME is set")?;
-            cache.clear().with_context(|| format!("cannot clear {}", cache.folder.display()))?;
+            let cache = folders::cache()
+                .context("there is no cache, as neither HOME nor XDG_CACHE_HOME is set")?;
+            cache
+                .clear()
+                .with_context(|| format!("cannot clear {}", cache.folder.display()))?;
             print("Cleared the answer cache.\n")?;
         }
         Some(Command::Completions { shell }) => {
@@ -62,7 +70,9 @@ fn run(cli: Cli) -> Result<Exit> {
             clap_complete::generate(shell, &mut Cli::command(), "jg", &mut script);
             print(script)?;
         }
-        Some(Command::Man) => clap_mangen::Man::new(Cli::command()).render(&mut io::stdout().lock())?,
+        Some(Command::Man) => {
+            clap_mangen::Man::new(Cli::command()).render(&mut io::stdout().lock())?
+        }
     }
     Ok(Exit::Complete)
 }
@@ -70,7 +80,10 @@ fn run(cli: Cli) -> Result<Exit> {
 /// Writes to stdout. Unlike `print!`, it makes a closed pipe an error to handle and not a panic.
 fn print(output: impl AsRef<[u8]>) -> Result<()> {
     let mut stdout = io::stdout().lock();
-    stdout.write_all(output.as_ref()).and_then(|()| stdout.flush()).context("cannot write the output")
+    stdout
+        .write_all(output.as_ref())
+        .and_then(|()| stdout.flush())
+        .context("cannot write the output")
 }
 
 /// Writes a line to stderr. If that is closed too, there is nobody left to tell.

@@ -25,13 +25,21 @@ impl Progress {
         let paint = move || {
             let mut wait = QUIET;
             while stopped.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-                let usage =
-                    judge.as_ref().map(|judge| judge.usage().clone()).filter(|usage| usage.requests > 0);
+                let usage = judge
+                    .as_ref()
+                    .map(|judge| judge.usage().clone())
+                    .filter(|usage| usage.requests > 0);
                 let doing = usage.map_or("scanning".into(), |usage| {
-                    format!("judging: request {}, {}", usage.requests, usage.input_tokens)
+                    format!(
+                        "judging: request {}, {}",
+                        usage.requests, usage.input_tokens
+                    )
                 });
-                let _ =
-                    write!(io::stderr(), "{ERASE_LINE}jg: {doing}, {:.1} s", started.elapsed().as_secs_f32());
+                let _ = write!(
+                    io::stderr(),
+                    "{ERASE_LINE}jg: {doing}, {:.1} s",
+                    started.elapsed().as_secs_f32()
+                );
                 wait = REFRESH;
             }
             if wait == REFRESH {
@@ -40,7 +48,10 @@ impl Progress {
         };
         Self {
             stop,
-            painter: io::stderr().is_terminal().then(|| thread::Builder::new().spawn(paint).ok()).flatten(),
+            painter: io::stderr()
+                .is_terminal()
+                .then(|| thread::Builder::new().spawn(paint).ok())
+                .flatten(),
         }
     }
 }

@@ -22,8 +22,11 @@ const SAVED: &str = "the credentials file";
 /// `None` if nothing chooses a provider, and so a search stays local.
 pub(super) fn choose(flags: &ProviderArgs) -> Result<Option<Choice>> {
     // The variables describe one provider together. A flag that names another sets them all aside.
-    let is_overruled =
-        flags.provider.as_ref().zip(variable("JG_PROVIDER")).is_some_and(|(flag, set)| *flag != set);
+    let is_overruled = flags
+        .provider
+        .as_ref()
+        .zip(variable("JG_PROVIDER"))
+        .is_some_and(|(flag, set)| *flag != set);
     let setting = |flag: &Option<String>, flag_name, name| {
         flag.clone()
             .map(|value| (value, flag_name))
@@ -34,11 +37,19 @@ pub(super) fn choose(flags: &ProviderArgs) -> Result<Option<Choice>> {
     let model = setting(&flags.model, "--model", "JG_MODEL").map(|(model, _)| model);
     let key = setting(&None, "", "JG_API_KEY");
 
-    let named =
-        name.as_ref().map(|(name, by)| Provider::named(name).map(|provider| (provider, *by))).transpose()?;
+    let named = name
+        .as_ref()
+        .map(|(name, by)| Provider::named(name).map(|provider| (provider, *by)))
+        .transpose()?;
     let is_settled = key.is_some()
-        && named.is_some_and(|(provider, _)| provider.base_url.is_some() || url.is_some() && model.is_some());
-    let saved = if is_settled { None } else { credentials::load()? };
+        && named.is_some_and(|(provider, _)| {
+            provider.base_url.is_some() || url.is_some() && model.is_some()
+        });
+    let saved = if is_settled {
+        None
+    } else {
+        credentials::load()?
+    };
     let (provider, chosen_by) = match (named, &saved, &url) {
         (Some(named), ..) => named,
         (None, Some(saved), _) => (saved.provider, SAVED),
@@ -53,16 +64,32 @@ pub(super) fn choose(flags: &ProviderArgs) -> Result<Option<Choice>> {
     };
 
     let saved = saved.filter(|saved| saved.provider == provider);
-    let base_url = url.as_ref().map(|(url, _)| url).or(saved.as_ref().map(|saved| &saved.base_url));
+    let base_url = url
+        .as_ref()
+        .map(|(url, _)| url)
+        .or(saved.as_ref().map(|saved| &saved.base_url));
     let model = model.as_ref().or(saved.as_ref().map(|saved| &saved.model));
-    let mut endpoint = Endpoint::new(provider, base_url.map(String::as_str), model.map(String::as_str))?;
+    let mut endpoint = Endpoint::new(
+        provider,
+        base_url.map(String::as_str),
+        model.map(String::as_str),
+    )?;
 
-    let saved_key = saved.filter(|saved| saved.base_url == endpoint.base_url).and_then(|saved| saved.key);
-    let usual = provider.key_variables.iter().filter(|_| named.is_some() || url.is_none());
+    let saved_key = saved
+        .filter(|saved| saved.base_url == endpoint.base_url)
+        .and_then(|saved| saved.key);
+    let usual = provider
+        .key_variables
+        .iter()
+        .filter(|_| named.is_some() || url.is_none());
     let mut usual = usual.filter_map(|&name| Some((variable(name)?, name)));
-    let key = key.or(saved_key.map(|key| (key.reveal().into(), SAVED))).or_else(|| usual.next());
+    let key = key
+        .or(saved_key.map(|key| (key.reveal().into(), SAVED)))
+        .or_else(|| usual.next());
     match &key {
-        Some((key, from)) => endpoint.set_key(key).with_context(|| format!("bad key in {from}"))?,
+        Some((key, from)) => endpoint
+            .set_key(key)
+            .with_context(|| format!("bad key in {from}"))?,
         None if endpoint.is_loopback => {}
         None => {
             let variables = ["JG_API_KEY"]
@@ -78,7 +105,11 @@ pub(super) fn choose(flags: &ProviderArgs) -> Result<Option<Choice>> {
             );
         }
     }
-    Ok(Some(Choice { endpoint, chosen_by, key_from: key.map(|(_, from)| from) }))
+    Ok(Some(Choice {
+        endpoint,
+        chosen_by,
+        key_from: key.map(|(_, from)| from),
+    }))
 }
 
 /// An empty variable is not set.

@@ -28,8 +28,14 @@ pub(super) fn run(args: SearchArgs) -> Result<Exit> {
     if let Some(path) = &args.trace {
         // A trace inside the tree must not be searched, least of all by the search that writes it.
         let absolute = std::path::absolute(path)?;
-        let folder = absolute.parent().and_then(|folder| fs::canonicalize(folder).ok());
-        searcher.policy.internal.extend(folder.zip(path.file_name()).map(|(folder, name)| folder.join(name)));
+        let folder = absolute
+            .parent()
+            .and_then(|folder| fs::canonicalize(folder).ok());
+        searcher.policy.internal.extend(
+            folder
+                .zip(path.file_name())
+                .map(|(folder, name)| folder.join(name)),
+        );
     }
     let (workspace, question) = searcher.prepare(question, &args.paths)?;
     start_pool()?;
@@ -37,14 +43,18 @@ pub(super) fn run(args: SearchArgs) -> Result<Exit> {
     let cancel = Cancel::default();
     if args.dry_run {
         let forecast = search::forecast(&workspace, &question, searcher.plan, &cancel);
-        let write = if args.output.json { render::forecast::json } else { render::forecast::text };
+        let write = if args.output.json {
+            render::forecast::json
+        } else {
+            render::forecast::text
+        };
         print(write(&forecast, searcher.endpoint.as_ref()))?;
         return Ok(Exit::Complete);
     }
 
-    let trace = args
-        .trace
-        .map(|path| Trace::create(&path).with_context(|| format!("cannot write the trace {path:?}")));
+    let trace = args.trace.map(|path| {
+        Trace::create(&path).with_context(|| format!("cannot write the trace {path:?}"))
+    });
     let judge = searcher.judge(trace.transpose()?, &cancel);
     watch::signals(&cancel).context("cannot watch for signals")?;
     if judge.is_some() {
@@ -60,7 +70,9 @@ pub(super) fn run(args: SearchArgs) -> Result<Exit> {
         render::problems(&report).iter().for_each(|line| warn(line));
     }
     if options.stats && options.format != Format::Text {
-        render::figures(&report, true).iter().for_each(|line| warn(line));
+        render::figures(&report, true)
+            .iter()
+            .for_each(|line| warn(line));
     }
     let exit = Exit::of(&report, args.output.fail_if_empty);
     // Freeing thousands of documents would only delay the exit.
@@ -89,8 +101,10 @@ fn options(args: &OutputArgs) -> Result<Options> {
         (args.files_with_matches, Format::Paths),
         (args.vimgrep, Format::Vimgrep),
     ];
-    let format =
-        formats.into_iter().find(|(is_chosen, _)| *is_chosen).map_or(Format::Text, |(_, format)| format);
+    let format = formats
+        .into_iter()
+        .find(|(is_chosen, _)| *is_chosen)
+        .map_or(Format::Text, |(_, format)| format);
     let takes_colour = !matches!(format, Format::Json | Format::NulPaths);
     ensure!(
         takes_colour || args.color != ColorChoice::Always,
@@ -102,7 +116,9 @@ fn options(args: &OutputArgs) -> Result<Options> {
     Ok(Options {
         format,
         most_files: args.limit.map_or(usize::MAX, Into::into),
-        most_output_bytes: args.max_output_bytes.map_or(render::DEFAULT_OUTPUT_BYTES, byte_limit),
+        most_output_bytes: args
+            .max_output_bytes
+            .map_or(render::DEFAULT_OUTPUT_BYTES, byte_limit),
         most_source_bytes: args.max_source_bytes.map_or(usize::MAX, byte_limit),
         line_numbers: !args.no_line_number,
         stats: args.stats,

@@ -19,14 +19,21 @@ use crate::workspace::{Filters, Policy, Workspace};
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub(super) fn policy(scope: &ScopeArgs) -> Result<Policy> {
-    let own = [folders::config(), folders::cache().map(|cache| cache.folder)];
+    let own = [
+        folders::config(),
+        folders::cache().map(|cache| cache.folder),
+    ];
     Ok(Policy {
         hidden: scope.hidden,
         no_ignore: scope.no_ignore,
         include_dependencies: scope.include_dependencies,
         include_sensitive: scope.include_sensitive,
         filters: Filters::new(&scope.exclude, &scope.glob, &scope.types, &scope.not_types)?,
-        internal: own.into_iter().flatten().filter_map(|folder| folder.canonicalize().ok()).collect(),
+        internal: own
+            .into_iter()
+            .flatten()
+            .filter_map(|folder| folder.canonicalize().ok())
+            .collect(),
     })
 }
 
@@ -41,18 +48,32 @@ pub(super) struct Searcher {
 impl Searcher {
     pub fn new(scope: &ScopeArgs, judge: &JudgeArgs) -> Result<Self> {
         let policy = policy(scope)?;
-        let endpoint =
-            if judge.local { None } else { provider::choose(&judge.choice)?.map(|choice| choice.endpoint) };
+        let endpoint = if judge.local {
+            None
+        } else {
+            provider::choose(&judge.choice)?.map(|choice| choice.endpoint)
+        };
         let budget = match judge.budget {
             _ if judge.thorough => Budget::Unlimited,
             tokens => Budget::Tokens(tokens.map_or(DEFAULT_BUDGET, |tokens| Tokens(tokens.get()))),
         };
-        let mut plan = Plan::new(budget, endpoint.as_ref().map_or(Limits::HOSTED, Endpoint::limits));
+        let mut plan = Plan::new(
+            budget,
+            endpoint.as_ref().map_or(Limits::HOSTED, Endpoint::limits),
+        );
         plan.max_requests = judge.max_requests.map_or(plan.max_requests, Into::into);
         plan.concurrency = judge.concurrency.unwrap_or(plan.concurrency);
-        let timeout =
-            judge.timeout.or((!judge.thorough).then_some(DEFAULT_TIMEOUT)).filter(|limit| !limit.is_zero());
-        Ok(Self { policy, endpoint, plan, cache: folders::cache().filter(|_| !judge.no_cache), timeout })
+        let timeout = judge
+            .timeout
+            .or((!judge.thorough).then_some(DEFAULT_TIMEOUT))
+            .filter(|limit| !limit.is_zero());
+        Ok(Self {
+            policy,
+            endpoint,
+            plan,
+            cache: folders::cache().filter(|_| !judge.no_cache),
+            timeout,
+        })
     }
 
     /// An option that only a judge would obey is an error without one, so that it is not silently ignored.
@@ -65,7 +86,10 @@ impl Searcher {
             ("--no-cache", judge.no_cache),
             ("--trace", traces),
         ];
-        match options.into_iter().find(|(_, is_given)| *is_given && self.endpoint.is_none()) {
+        match options
+            .into_iter()
+            .find(|(_, is_given)| *is_given && self.endpoint.is_none())
+        {
             Some((option, _)) => {
                 bail!("{option} needs a provider; run `jg auth`, or leave it out to search locally")
             }
@@ -74,26 +98,42 @@ impl Searcher {
     }
 
     /// Opens `paths`, and takes the question apart with its secrets masked.
-    pub fn prepare(&self, question: String, paths: &[PathBuf]) -> Result<(Arc<Workspace>, Question)> {
+    pub fn prepare(
+        &self,
+        question: String,
+        paths: &[PathBuf],
+    ) -> Result<(Arc<Workspace>, Question)> {
         Question::check_length(question.len())?;
         let question = Question::new(&self.policy.mask(question))?;
         if paths.is_empty() && self.endpoint.is_some() {
             let here = env::current_dir().context("cannot find the current directory")?;
             let is_too_wide = here == Path::new("/")
-                || folders::home().and_then(|home| home.canonicalize().ok()).as_ref() == Some(&here);
+                || folders::home()
+                    .and_then(|home| home.canonicalize().ok())
+                    .as_ref()
+                    == Some(&here);
             ensure!(
                 !is_too_wide,
                 "refusing to send from all of {}; name a PATH, or use --local",
                 here.display()
             );
         }
-        Ok((Arc::new(Workspace::open(paths, self.policy.clone())?), question))
+        Ok((
+            Arc::new(Workspace::open(paths, self.policy.clone())?),
+            question,
+        ))
     }
 
     /// A judge for one search, if there is a provider.
     pub fn judge(&self, trace: Option<Trace>, cancel: &Cancel) -> Option<Arc<Judge>> {
         let limits = (self.plan.max_requests, self.plan.concurrency);
-        Some(Arc::new(Judge::new(self.endpoint.clone()?, self.cache.clone(), trace, limits, cancel.clone())))
+        Some(Arc::new(Judge::new(
+            self.endpoint.clone()?,
+            self.cache.clone(),
+            trace,
+            limits,
+            cancel.clone(),
+        )))
     }
 
     pub fn search(
@@ -105,11 +145,18 @@ impl Searcher {
     ) -> Result<Report> {
         let deadline = self.timeout.map(|limit| Deadline::start(cancel, limit));
         let _deadline = deadline.transpose().context("cannot start a thread")?;
-        Ok(search::search(workspace, question, judge.map(|judge| (judge, self.plan)), cancel))
+        Ok(search::search(
+            workspace,
+            question,
+            judge.map(|judge| (judge, self.plan)),
+            cancel,
+        ))
     }
 }
 
 /// Starts the pool that reads and ranks, so that a lack of threads is an error and not a panic.
 pub(super) fn start_pool() -> Result<()> {
-    rayon::ThreadPoolBuilder::new().build_global().context("cannot start threads")
+    rayon::ThreadPoolBuilder::new()
+        .build_global()
+        .context("cannot start threads")
 }

@@ -53,10 +53,19 @@ pub(super) fn run(args: &SkillArgs) -> Result<()> {
     };
     let mut agents: Vec<_> = AGENTS.iter().filter(is_wanted).collect();
     if agents.is_empty() {
-        ensure!(!args.global, "no agent is set up here; name one with --agent");
+        ensure!(
+            !args.global,
+            "no agent is set up here; name one with --agent"
+        );
         agents = AGENTS.iter().collect();
     }
-    let folder = |agent: &Agent| if args.global { (agent.global)() } else { Some(agent.project.into()) };
+    let folder = |agent: &Agent| {
+        if args.global {
+            (agent.global)()
+        } else {
+            Some(agent.project.into())
+        }
+    };
     let folders: Option<BTreeSet<PathBuf>> = agents.into_iter().map(folder).collect();
     folders
         .context("there is no home directory")?
@@ -67,20 +76,27 @@ pub(super) fn run(args: &SkillArgs) -> Result<()> {
 fn install(path: &Path, may_replace: bool) -> Result<()> {
     let shown = path.display();
     match fs::read(path) {
-        Ok(present) if present == SKILL.as_bytes() => return print(format!("{shown} is up to date.\n")),
+        Ok(present) if present == SKILL.as_bytes() => {
+            return print(format!("{shown} is up to date.\n"));
+        }
         Ok(_) if !may_replace => {
             let difference = format!("{shown} was edited, or is from another version");
             ensure!(
                 io::stdin().is_terminal() && io::stderr().is_terminal(),
                 "{difference}; pass --yes to replace it"
             );
-            if !Confirm::new().with_prompt(format!("{difference}. Replace it?")).default(false).interact()? {
+            if !Confirm::new()
+                .with_prompt(format!("{difference}. Replace it?"))
+                .default(false)
+                .interact()?
+            {
                 return print(format!("Kept {shown}.\n"));
             }
         }
         _ => {}
     }
-    let written = fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, SKILL));
+    let written =
+        fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, SKILL));
     written.with_context(|| format!("cannot write {shown}"))?;
     print(format!("Installed {shown}.\n"))
 }

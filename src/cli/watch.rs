@@ -21,7 +21,10 @@ pub(super) fn signals(cancel: &Cancel) -> io::Result<()> {
         thread::sleep(GRACE);
         process::exit(Exit::Interrupted as i32);
     };
-    thread::Builder::new().name("signals".into()).spawn(watch).map(drop)
+    thread::Builder::new()
+        .name("signals".into())
+        .spawn(watch)
+        .map(drop)
 }
 
 /// Stops the spending as soon as nobody is left to read the report.
@@ -31,10 +34,15 @@ pub(super) fn stdout(cancel: &Cancel) -> io::Result<()> {
         let stdout = io::stdout();
         let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
         if poll(&mut watched, None).is_ok()
-            && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+            && watched[0]
+                .revents()
+                .intersects(PollFlags::ERR | PollFlags::HUP)
         {
             cancel.raise(Stop::Interrupted);
         }
     };
-    thread::Builder::new().name("stdout".into()).spawn(watch).map(drop)
+    thread::Builder::new()
+        .name("stdout".into())
+        .spawn(watch)
+        .map(drop)
 }

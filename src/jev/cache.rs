@@ -55,8 +55,14 @@ impl Cache {
     pub fn locate(&self, url: &str, request: &str) -> PathBuf {
         let digest = [SCHEMA, url, request]
             .iter()
-            .fold(Sha256::new(), |hash, part| hash.chain_update(part).chain_update([0]));
-        let name: String = digest.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+            .fold(Sha256::new(), |hash, part| {
+                hash.chain_update(part).chain_update([0])
+            });
+        let name: String = digest
+            .finalize()
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
         self.folder.join(&name[..2]).join(name)
     }
 
@@ -67,7 +73,9 @@ impl Cache {
         shape: impl Iterator<Item = usize>,
     ) -> Result<Option<Answers>, CacheTrouble> {
         let mut bytes = Vec::new();
-        match fs::File::open(file).and_then(|file| file.take(MAX_ENTRY_BYTES).read_to_end(&mut bytes)) {
+        match fs::File::open(file)
+            .and_then(|file| file.take(MAX_ENTRY_BYTES).read_to_end(&mut bytes))
+        {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             read => read.map_err(unusable)?,
         };
@@ -75,7 +83,10 @@ impl Cache {
         if !entry.answers.iter().map(Vec::len).eq(shape) {
             return Err(CacheTrouble::Corrupt);
         }
-        Ok(now().checked_sub(entry.time).is_some_and(|age| age < LIFETIME.as_secs()).then_some(entry.answers))
+        Ok(now()
+            .checked_sub(entry.time)
+            .is_some_and(|age| age < LIFETIME.as_secs())
+            .then_some(entry.answers))
     }
 
     pub fn put(&self, file: &Path, answers: Answers) -> Result<(), CacheTrouble> {
@@ -83,7 +94,10 @@ impl Cache {
         let write = || {
             create_private(shard)?;
             let mut draft = tempfile::NamedTempFile::new_in(shard)?;
-            draft.write_all(&serde_json::to_vec(&Entry { time: now(), answers })?)?;
+            draft.write_all(&serde_json::to_vec(&Entry {
+                time: now(),
+                answers,
+            })?)?;
             draft.persist(file).map(drop).map_err(io::Error::from)
         };
         match write() {
@@ -101,7 +115,9 @@ impl Cache {
 
     /// Renames the folder away before deleting it, so that searches under way see all of it or none.
     pub fn clear(&self) -> io::Result<()> {
-        let Ok(folder) = self.folder.canonicalize() else { return Ok(()) };
+        let Ok(folder) = self.folder.canonicalize() else {
+            return Ok(());
+        };
         let bin = tempfile::Builder::new()
             .prefix(".jevgrep-cleared-")
             .tempdir_in(folder.parent().unwrap_or(&folder))?;
@@ -118,7 +134,9 @@ impl Cache {
     pub fn state(&self) -> io::Result<CacheState> {
         create_private(&self.folder)?;
         tempfile::tempfile_in(&self.folder)?;
-        let files = fs::read_dir(&self.folder)?.flatten().flat_map(|shard| files_in(&shard.path()));
+        let files = fs::read_dir(&self.folder)?
+            .flatten()
+            .flat_map(|shard| files_in(&shard.path()));
         Ok(files.fold(CacheState::default(), |sum, file| CacheState {
             entries: sum.entries + 1,
             bytes: sum.bytes + file.bytes,
@@ -137,9 +155,18 @@ fn files_in(shard: &Path) -> Vec<Stored> {
     let stored = |entry: fs::DirEntry| {
         let found = entry.metadata().ok()?;
         let age = found.modified().ok()?.elapsed().unwrap_or_default();
-        Some(Stored { path: entry.path(), age, bytes: found.len().max(found.blocks() * 512) })
+        Some(Stored {
+            path: entry.path(),
+            age,
+            bytes: found.len().max(found.blocks() * 512),
+        })
     };
-    fs::read_dir(shard).into_iter().flatten().flatten().filter_map(stored).collect()
+    fs::read_dir(shard)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(stored)
+        .collect()
 }
 
 /// Deletes what has expired, and the oldest of the rest, leaving room for the writes until the next trim.
@@ -165,7 +192,10 @@ fn unusable(error: io::Error) -> CacheTrouble {
 }
 
 fn now() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs()
+    SystemTime::UNIX_EPOCH
+        .elapsed()
+        .unwrap_or_default()
+        .as_secs()
 }
 
 #[cfg(test)]
@@ -178,7 +208,8 @@ mod tests {
         for (name, hours) in [("new", 0), ("older", 1), ("oldest", 2), ("expired", 8 * 24)] {
             let mut file = fs::File::create(shard.path().join(name)).unwrap();
             file.write_all(&[0; 1 << 16]).unwrap();
-            file.set_modified(SystemTime::now() - Duration::from_secs(hours * 3600)).unwrap();
+            file.set_modified(SystemTime::now() - Duration::from_secs(hours * 3600))
+                .unwrap();
         }
         trim(shard.path(), u64::MAX);
         assert_eq!(files_in(shard.path()).len(), 3);

@@ -49,22 +49,43 @@ impl Fault {
     fn words(self) -> (&'static str, &'static str) {
         match self {
             Self::KeyRefused => ("refused the key", "Run `jg auth`."),
-            Self::NoCredit => ("has no credit left for this key", "Add credit, or use --local."),
-            Self::Rejected => ("rejected the request", "Check the base URL and model with `jg doctor`."),
-            Self::RateLimited => ("is limiting the rate", "Try again later, or lower --concurrency."),
+            Self::NoCredit => (
+                "has no credit left for this key",
+                "Add credit, or use --local.",
+            ),
+            Self::Rejected => (
+                "rejected the request",
+                "Check the base URL and model with `jg doctor`.",
+            ),
+            Self::RateLimited => (
+                "is limiting the rate",
+                "Try again later, or lower --concurrency.",
+            ),
             Self::Unavailable => ("is unavailable", "Try again later, or use --local."),
-            Self::Unreachable => {
-                ("could not be reached", "Check the network, proxy and base URL, or use --local.")
-            }
-            Self::Stalled => ("did not answer in time", "Try again later, or lower --concurrency."),
-            Self::BadAnswer => ("sent an unusable answer", "Check the base URL and model with `jg doctor`."),
-            Self::TooLarge => ("found the request too large", "Choose a model with a longer context."),
-            Self::Firewall => {
-                ("has a firewall that blocked the content", "Read what is marked unjudged yourself.")
-            }
-            Self::RequestLimit => {
-                ("was sent as many requests as allowed", "Raise --max-requests, or narrow the search.")
-            }
+            Self::Unreachable => (
+                "could not be reached",
+                "Check the network, proxy and base URL, or use --local.",
+            ),
+            Self::Stalled => (
+                "did not answer in time",
+                "Try again later, or lower --concurrency.",
+            ),
+            Self::BadAnswer => (
+                "sent an unusable answer",
+                "Check the base URL and model with `jg doctor`.",
+            ),
+            Self::TooLarge => (
+                "found the request too large",
+                "Choose a model with a longer context.",
+            ),
+            Self::Firewall => (
+                "has a firewall that blocked the content",
+                "Read what is marked unjudged yourself.",
+            ),
+            Self::RequestLimit => (
+                "was sent as many requests as allowed",
+                "Raise --max-requests, or narrow the search.",
+            ),
         }
     }
 }
@@ -81,9 +102,16 @@ pub struct Failure {
 impl Failure {
     pub fn new(fault: Fault, endpoint: &Endpoint, cause: &str) -> Self {
         let (what, next) = fault.words();
-        let cause = endpoint.key.as_ref().map_or(cause.into(), |key| cause.replace(key.reveal(), "***"));
+        let cause = endpoint
+            .key
+            .as_ref()
+            .map_or(cause.into(), |key| cause.replace(key.reveal(), "***"));
         let cause = clip(&cause, MAX_REASON_BYTES).replace(char::is_control, " ");
-        let cause = if cause.is_empty() { cause } else { format!(" ({})", cause.trim_end_matches('.')) };
+        let cause = if cause.is_empty() {
+            cause
+        } else {
+            format!(" ({})", cause.trim_end_matches('.'))
+        };
         Self {
             fault,
             message: format!("{} {what}{cause}. {next}", endpoint.provider.title),
@@ -101,7 +129,10 @@ impl Failure {
                 Fault::BadAnswer
             }
             Error::Io(io)
-                if matches!(io.kind(), BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof) =>
+                if matches!(
+                    io.kind(),
+                    BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof
+                ) =>
             {
                 Fault::Unavailable
             }
@@ -123,23 +154,35 @@ impl Failure {
             413 => Fault::TooLarge,
             // Gateways nest Jev's own words inside strings. Ollama and llama.cpp have their own.
             400 | 500 | 502
-                if ["max_tokens_exceeded", "context length", "context window", "too large"]
-                    .into_iter()
-                    .any(says) =>
+                if [
+                    "max_tokens_exceeded",
+                    "context length",
+                    "context window",
+                    "too large",
+                ]
+                .into_iter()
+                .any(says) =>
             {
                 Fault::TooLarge
             }
             408 | 500 | 502.. => Fault::Unavailable,
             _ => Fault::Rejected,
         };
-        let cause = match body.as_ref().and_then(reason).filter(|reason| !echoes(reason, state)) {
+        let cause = match body
+            .as_ref()
+            .and_then(reason)
+            .filter(|reason| !echoes(reason, state))
+        {
             Some(reason) => format!("{}: {reason}", reply.status),
             None if (300..400).contains(&reply.status) => {
                 format!("{}: a redirect, which jg never follows", reply.status)
             }
             None => reply.status.to_string(),
         };
-        Self { retry_after: reply.retry_after, ..Self::new(fault, endpoint, &cause) }
+        Self {
+            retry_after: reply.retry_after,
+            ..Self::new(fault, endpoint, &cause)
+        }
     }
 }
 
@@ -165,5 +208,7 @@ fn echoes(reason: &str, state: &Value) -> bool {
             .collect()
     };
     let sent = letters(&state.to_string());
-    letters(reason).windows(ECHO_CHARS).any(|run| memchr::memmem::find(&sent, run).is_some())
+    letters(reason)
+        .windows(ECHO_CHARS)
+        .any(|run| memchr::memmem::find(&sent, run).is_some())
 }

@@ -82,16 +82,23 @@ struct Errand<'a> {
 
 impl Errand<'_> {
     fn settle(&mut self, part: &[usize], outcome: &Outcome) {
-        part.iter().for_each(|&at| self.outcomes[at] = outcome.clone());
+        part.iter()
+            .for_each(|&at| self.outcomes[at] = outcome.clone());
     }
 
     fn answer(&mut self, part: &[usize], answers: Vec<Vec<Probability>>) {
-        part.iter().zip(answers).for_each(|(&at, answers)| self.outcomes[at] = Outcome::Answered(answers));
+        part.iter()
+            .zip(answers)
+            .for_each(|(&at, answers)| self.outcomes[at] = Outcome::Answered(answers));
     }
 
     fn answers(&self, part: &[usize]) -> Option<Vec<Vec<Probability>>> {
         let answered = |&at: &usize| {
-            if let Outcome::Answered(answers) = &self.outcomes[at] { Some(answers.clone()) } else { None }
+            if let Outcome::Answered(answers) = &self.outcomes[at] {
+                Some(answers.clone())
+            } else {
+                None
+            }
         };
         part.iter().map(answered).collect()
     }
@@ -100,7 +107,9 @@ impl Errand<'_> {
     fn fresh(&mut self, part: &[usize]) -> Vec<usize> {
         let fresh = part.iter().zip((self.is_fresh)(part));
         let (fresh, stale): (Vec<_>, Vec<_>) = fresh.partition(|(_, is_fresh)| *is_fresh);
-        stale.into_iter().for_each(|(&at, _)| self.outcomes[at] = Outcome::Stale);
+        stale
+            .into_iter()
+            .for_each(|(&at, _)| self.outcomes[at] = Outcome::Stale);
         fresh.into_iter().map(|(&at, _)| at).collect()
     }
 }
@@ -130,19 +139,30 @@ impl Judge {
     /// One outcome for each item. `is_fresh` is asked before every attempt and every use of the cache.
     pub fn ask(&self, batch: &Batch, is_fresh: Freshness) -> Vec<Outcome> {
         let all: Vec<_> = (0..batch.items().len()).collect();
-        let mut errand = Errand { batch, is_fresh, outcomes: vec![Outcome::Cancelled; all.len()] };
+        let mut errand = Errand {
+            batch,
+            is_fresh,
+            outcomes: vec![Outcome::Cancelled; all.len()],
+        };
         self.resolve(&mut errand, all, MAX_SPLITS);
         errand.outcomes
     }
 
     /// Asks one harmless question, once.
     pub fn probe(&self) -> Result<Probability, Failure> {
-        static CRITERIA: [Criterion; 1] =
-            [Criterion { name: "relevant", wording: "Does {item} do what `query` asks?" }];
-        let mut batch = Batch::new([("query".into(), "add two numbers".into())].into_iter().collect());
+        static CRITERIA: [Criterion; 1] = [Criterion {
+            name: "relevant",
+            wording: "Does {item} do what `query` asks?",
+        }];
+        let mut batch = Batch::new(
+            [("query".into(), "add two numbers".into())]
+                .into_iter()
+                .collect(),
+        );
         let evidence = json!({"kind": "declaration", "path": "sum.py", "name": "add", "source": "def add(a, b): return a + b"});
         batch.push(Item::new(evidence, &CRITERIA));
-        self.attempt(&batch, &[0], &batch.request(&self.endpoint.model, &[0])).map(|answers| answers[0][0])
+        self.attempt(&batch, &[0], &batch.request(&self.endpoint.model, &[0]))
+            .map(|answers| answers[0][0])
     }
 
     /// Raised, with the failure, once nothing more will be asked.
@@ -177,7 +197,9 @@ impl Judge {
                 Err(failure) if matches!(failure.fault, Fault::TooLarge | Fault::Firewall) => {
                     self.split(errand, &part, failure, splits_left);
                 }
-                Err(failure) if self.waits_to_retry(&failure, attempt, successes_before) => continue,
+                Err(failure) if self.waits_to_retry(&failure, attempt, successes_before) => {
+                    continue;
+                }
                 Err(failure) => errand.settle(&part, &Outcome::Failed(failure)),
             }
             return self.remember(&request, errand.answers(&part));
@@ -227,8 +249,9 @@ impl Judge {
                 return false;
             }
         };
-        let backoff =
-            (first_wait * 2u32.pow(attempt.min(8) - 1)).min(MAX_BACKOFF).mul_f32(1.0 - fastrand::f32() / 4.0);
+        let backoff = (first_wait * 2u32.pow(attempt.min(8) - 1))
+            .min(MAX_BACKOFF)
+            .mul_f32(1.0 - fastrand::f32() / 4.0);
         let wait = failure.retry_after.unwrap_or(backoff);
         if attempt >= attempts || wait > MAX_RETRY_AFTER {
             // One request may be failing on its content. A dead network or a long ban is everyone's.
@@ -301,9 +324,12 @@ impl Judge {
             Ok(reply) if reply.status != 200 => {
                 Err(Failure::of_reply(&reply, &self.endpoint, &request["state"]))
             }
-            Ok(reply) => {
-                self.accept(batch, part, &serde_json::from_slice(&reply.body).unwrap_or_default(), body.len())
-            }
+            Ok(reply) => self.accept(
+                batch,
+                part,
+                &serde_json::from_slice(&reply.body).unwrap_or_default(),
+                body.len(),
+            ),
         };
         let ms = started.elapsed().as_millis();
         self.record(|| match &outcome {
@@ -326,10 +352,18 @@ impl Judge {
         usage.input_tokens += tokens;
         usage.cost_usd += cost.unwrap_or(tokens.list_price_usd());
         if reply["usage"]["truncated"] == true {
-            return Err(Failure::new(Fault::TooLarge, &self.endpoint, "it cut the input short"));
+            return Err(Failure::new(
+                Fault::TooLarge,
+                &self.endpoint,
+                "it cut the input short",
+            ));
         }
         let unusable = || {
-            Failure::new(Fault::BadAnswer, &self.endpoint, "bad JSON, or an answer missing or outside 0..1")
+            Failure::new(
+                Fault::BadAnswer,
+                &self.endpoint,
+                "bad JSON, or an answer missing or outside 0..1",
+            )
         };
         let answers = batch.answers(reply, part).ok_or_else(unusable)?;
         usage.successes += 1;
@@ -338,25 +372,39 @@ impl Judge {
         Ok(answers)
     }
 
-    fn recall(&self, batch: &Batch, part: &[usize], request: &Value) -> Option<Vec<Vec<Probability>>> {
+    fn recall(
+        &self,
+        batch: &Batch,
+        part: &[usize],
+        request: &Value,
+    ) -> Option<Vec<Vec<Probability>>> {
         let cache = self.cache.as_ref()?;
         let shape = part.iter().map(|&at| batch.items()[at].criteria.len());
-        let answers =
-            self.tolerate(cache.get(&cache.locate(&self.endpoint.url(), &request.to_string()), shape))??;
+        let answers = self.tolerate(cache.get(
+            &cache.locate(&self.endpoint.url(), &request.to_string()),
+            shape,
+        ))??;
         self.usage().cache_hits += 1;
-        self.record(|| json!({"event": "cached", "body": request, "answers": by_id(request, &answers)}));
+        self.record(
+            || json!({"event": "cached", "body": request, "answers": by_id(request, &answers)}),
+        );
         Some(answers)
     }
 
     /// A request that was answered in halves is kept whole too, so that a repeat need not be refused again.
     fn remember(&self, request: &Value, answers: Option<Vec<Vec<Probability>>>) {
         if let Some((cache, answers)) = self.cache.as_ref().zip(answers) {
-            self.tolerate(cache.put(&cache.locate(&self.endpoint.url(), &request.to_string()), answers));
+            self.tolerate(cache.put(
+                &cache.locate(&self.endpoint.url(), &request.to_string()),
+                answers,
+            ));
         }
     }
 
     fn tolerate<T>(&self, result: Result<T, CacheTrouble>) -> Option<T> {
-        result.map_err(|trouble| *self.usage().cache_troubles.entry(trouble).or_default() += 1).ok()
+        result
+            .map_err(|trouble| *self.usage().cache_troubles.entry(trouble).or_default() += 1)
+            .ok()
     }
 
     fn record(&self, event: impl FnOnce() -> Value) {
@@ -367,6 +415,15 @@ impl Judge {
 }
 
 fn by_id(request: &Value, answers: &[Vec<Probability>]) -> Value {
-    let ids = request["questions"].as_object().into_iter().flat_map(|questions| questions.keys().cloned());
-    ids.zip(answers.iter().flatten().map(|answer| (f64::from(answer.get()) * 1e4).round() / 1e4)).collect()
+    let ids = request["questions"]
+        .as_object()
+        .into_iter()
+        .flat_map(|questions| questions.keys().cloned());
+    ids.zip(
+        answers
+            .iter()
+            .flatten()
+            .map(|answer| (f64::from(answer.get()) * 1e4).round() / 1e4),
+    )
+    .collect()
 }

@@ -19,7 +19,11 @@ struct State {
 impl Pace {
     pub fn new() -> Self {
         let now = Instant::now();
-        Self(Mutex::new(State { next_start: now, paused_until: now, spacing: Duration::ZERO }))
+        Self(Mutex::new(State {
+            next_start: now,
+            paused_until: now,
+            spacing: Duration::ZERO,
+        }))
     }
 
     /// Takes the turn to start a request, or says how long to wait before asking again.

@@ -32,7 +32,10 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub const HOSTED: Self = Self { bytes: REQUEST_BYTES, questions: HOSTED_QUESTIONS };
+    pub const HOSTED: Self = Self {
+        bytes: REQUEST_BYTES,
+        questions: HOSTED_QUESTIONS,
+    };
 }
 
 pub static PROVIDERS: [Provider; 5] = [
@@ -59,7 +62,10 @@ pub static PROVIDERS: [Provider; 5] = [
         model: Some("~typesafe/jev-latest"),
         key_variables: &["OPENROUTER_API_KEY"],
         // Past this, OpenRouter switches to a slower and less accurate long context.
-        limits: Limits { bytes: 32_000, questions: HOSTED_QUESTIONS },
+        limits: Limits {
+            bytes: 32_000,
+            questions: HOSTED_QUESTIONS,
+        },
     },
     Provider {
         name: "opencode",
@@ -75,7 +81,10 @@ pub static PROVIDERS: [Provider; 5] = [
         base_url: None,
         model: None,
         key_variables: &[],
-        limits: Limits { bytes: REQUEST_BYTES, questions: LOCAL_QUESTIONS },
+        limits: Limits {
+            bytes: REQUEST_BYTES,
+            questions: LOCAL_QUESTIONS,
+        },
     },
 ];
 
@@ -110,7 +119,9 @@ impl Key {
     fn new(text: &str) -> Result<Self, EndpointError> {
         let key = text.trim();
         let is_sound = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_graphic());
-        is_sound.then(|| Self(key.to_owned())).ok_or(EndpointError::Key)
+        is_sound
+            .then(|| Self(key.to_owned()))
+            .ok_or(EndpointError::Key)
     }
 
     pub fn reveal(&self) -> &str {
@@ -141,9 +152,13 @@ impl Endpoint {
         base_url: Option<&str>,
         model: Option<&str>,
     ) -> Result<Self, EndpointError> {
-        let url = base_url.or(provider.base_url).ok_or(EndpointError::Incomplete("--base-url"))?;
+        let url = base_url
+            .or(provider.base_url)
+            .ok_or(EndpointError::Incomplete("--base-url"))?;
         let is_loopback = check_url(url)?;
-        let model = model.or(provider.model).ok_or(EndpointError::Incomplete("--model"))?;
+        let model = model
+            .or(provider.model)
+            .ok_or(EndpointError::Incomplete("--model"))?;
         if !(1..=200).contains(&model.len()) {
             return Err(EndpointError::Model);
         }
@@ -158,13 +173,24 @@ impl Endpoint {
 
     /// Only a server on this machine may go without a key.
     pub fn set_key(&mut self, text: &str) -> Result<(), EndpointError> {
-        self.key = if self.is_loopback && text.trim().is_empty() { None } else { Some(Key::new(text)?) };
+        self.key = if self.is_loopback && text.trim().is_empty() {
+            None
+        } else {
+            Some(Key::new(text)?)
+        };
         Ok(())
     }
 
     pub fn limits(&self) -> Limits {
         let own = self.provider.limits;
-        if self.is_loopback { Limits { questions: LOCAL_QUESTIONS, ..own } } else { own }
+        if self.is_loopback {
+            Limits {
+                questions: LOCAL_QUESTIONS,
+                ..own
+            }
+        } else {
+            own
+        }
     }
 
     pub(super) fn url(&self) -> String {
@@ -175,19 +201,32 @@ impl Endpoint {
 /// Whether a sound URL is on this machine.
 fn check_url(url: &str) -> Result<bool, EndpointError> {
     // What stands before an `@` or after a `?` may be a secret, so the error leaves it out.
-    let shown = url.rsplit('@').next().and_then(|rest| rest.split('?').next()).unwrap_or_default();
-    let bad = |problem| EndpointError::Url { url: shown.into(), problem };
+    let shown = url
+        .rsplit('@')
+        .next()
+        .and_then(|rest| rest.split('?').next())
+        .unwrap_or_default();
+    let bad = |problem| EndpointError::Url {
+        url: shown.into(),
+        problem,
+    };
     if url.contains(['@', '?', '#']) {
         return Err(bad("it must hold no user, password, query or fragment"));
     }
     let uri: Uri = url.parse().map_err(|_| bad("it is not a URL"))?;
-    let host = uri.host().filter(|host| !host.is_empty()).ok_or(bad("it has no host"))?;
-    if uri.authority().is_some_and(|authority| authority.as_str() != host && authority.port().is_none()) {
+    let host = uri
+        .host()
+        .filter(|host| !host.is_empty())
+        .ok_or(bad("it has no host"))?;
+    if uri
+        .authority()
+        .is_some_and(|authority| authority.as_str() != host && authority.port().is_none())
+    {
         return Err(bad("its port is not a port number"));
     }
     let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-    let is_loopback =
-        host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback());
+    let is_loopback = host.eq_ignore_ascii_case("localhost")
+        || address.is_ok_and(|address| address.is_loopback());
     match uri.scheme_str() {
         Some("https") => Ok(is_loopback),
         Some("http") if is_loopback => Ok(true),

@@ -17,17 +17,28 @@ pub struct Trace {
 impl Trace {
     /// The file is for its owner only, since it holds source.
     pub fn create(path: &Path) -> io::Result<Self> {
-        let file = OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(path)?;
+        let file = OpenOptions::new()
+            .write(true)
+            .create(true)
+            .truncate(true)
+            .mode(0o600)
+            .open(path)?;
         if file.metadata()?.is_file() {
             file.set_permissions(Permissions::from_mode(0o600))?;
         }
-        Ok(Self { file: Mutex::new(file), error: OnceLock::new() })
+        Ok(Self {
+            file: Mutex::new(file),
+            error: OnceLock::new(),
+        })
     }
 
     pub(super) fn record(&self, event: &Value) {
         let line = format!("{event}\n");
-        if let Err(error) =
-            self.file.lock().unwrap_or_else(PoisonError::into_inner).write_all(line.as_bytes())
+        if let Err(error) = self
+            .file
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .write_all(line.as_bytes())
         {
             self.error.get_or_init(|| error.to_string());
         }

@@ -36,7 +36,15 @@ impl Transport {
             .timeout_resolve(Some(CONNECT_TIMEOUT))
             .timeout_connect(Some(CONNECT_TIMEOUT))
             .timeout_global(Some(EXCHANGE_TIMEOUT));
-        Self(if endpoint.is_loopback { config.proxy(None) } else { config }.build().new_agent())
+        Self(
+            if endpoint.is_loopback {
+                config.proxy(None)
+            } else {
+                config
+            }
+            .build()
+            .new_agent(),
+        )
     }
 
     pub fn post(&self, endpoint: &Endpoint, body: &str) -> Result<Reply, ureq::Error> {
@@ -45,21 +53,37 @@ impl Transport {
             request = request.header("Authorization", format!("Bearer {}", key.reveal()));
         }
         let mut response = request.send(body)?;
-        let body = match response.body_mut().with_config().limit(MAX_REPLY_BYTES).read_to_vec() {
+        let body = match response
+            .body_mut()
+            .with_config()
+            .limit(MAX_REPLY_BYTES)
+            .read_to_vec()
+        {
             // An error's status says enough without its body.
             Err(_) if !response.status().is_success() => Vec::new(),
             body => body?,
         };
-        Ok(Reply { status: response.status().as_u16(), retry_after: retry_after(response.headers()), body })
+        Ok(Reply {
+            status: response.status().as_u16(),
+            retry_after: retry_after(response.headers()),
+            body,
+        })
     }
 }
 
 /// `retry-after-ms`, else `Retry-After` as seconds or as a date.
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     let text = |name: &str| Some(headers.get(name)?.to_str().ok()?.trim());
-    let seconds =
-        |name, scale: f64| Duration::try_from_secs_f64(text(name)?.parse::<f64>().ok()? * scale).ok();
-    let until_date =
-        || httpdate::parse_http_date(text("retry-after")?).ok()?.duration_since(SystemTime::now()).ok();
-    seconds("retry-after-ms", 1e-3).or_else(|| seconds("retry-after", 1.0)).or_else(until_date)
+    let seconds = |name, scale: f64| {
+        Duration::try_from_secs_f64(text(name)?.parse::<f64>().ok()? * scale).ok()
+    };
+    let until_date = || {
+        httpdate::parse_http_date(text("retry-after")?)
+            .ok()?
+            .duration_since(SystemTime::now())
+            .ok()
+    };
+    seconds("retry-after-ms", 1e-3)
+        .or_else(|| seconds("retry-after", 1.0))
+        .or_else(until_date)
 }

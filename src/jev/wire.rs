@@ -32,7 +32,10 @@ impl TryFrom<f32> for Probability {
     type Error = &'static str;
 
     fn try_from(value: f32) -> Result<Self, Self::Error> {
-        (0.0..=1.0).contains(&value).then_some(Self(value)).ok_or("not within 0..1")
+        (0.0..=1.0)
+            .contains(&value)
+            .then_some(Self(value))
+            .ok_or("not within 0..1")
     }
 }
 
@@ -69,13 +72,22 @@ pub struct Item {
 
 impl Item {
     pub fn new(evidence: Value, criteria: &'static [Criterion]) -> Self {
-        let member = |key: &str, value: &Value| key.len() + r#""":,"#.len() + value.to_string().len();
-        let (mut bytes, mut tokens) = (member(LONGEST_KEY, &evidence), member_tokens(LONGEST_KEY, &evidence));
+        let member =
+            |key: &str, value: &Value| key.len() + r#""":,"#.len() + value.to_string().len();
+        let (mut bytes, mut tokens) = (
+            member(LONGEST_KEY, &evidence),
+            member_tokens(LONGEST_KEY, &evidence),
+        );
         for criterion in criteria {
             bytes += member(&criterion.id(LONGEST_KEY), &criterion.question(LONGEST_KEY));
             tokens += QUESTION_TOKENS + Tokens::estimate(criterion.instructions(LONGEST_KEY).len());
         }
-        Self { evidence, criteria, bytes, tokens }
+        Self {
+            evidence,
+            criteria,
+            bytes,
+            tokens,
+        }
     }
 }
 
@@ -92,13 +104,22 @@ pub struct Batch {
 impl Batch {
     pub fn new(shared: Map<String, Value>) -> Self {
         let state = Value::Object(shared.clone());
-        let (bytes, tokens) =
-            (ENVELOPE_BYTES + state.to_string().len(), REQUEST_TOKENS + Tokens(8) + tokens_of(&state));
-        Self { shared: Arc::new(shared), items: Vec::new(), bytes, questions: 0, tokens }
+        let (bytes, tokens) = (
+            ENVELOPE_BYTES + state.to_string().len(),
+            REQUEST_TOKENS + Tokens(8) + tokens_of(&state),
+        );
+        Self {
+            shared: Arc::new(shared),
+            items: Vec::new(),
+            bytes,
+            questions: 0,
+            tokens,
+        }
     }
 
     pub fn has_room_for(&self, item: &Item, limits: Limits) -> bool {
-        self.bytes + item.bytes <= limits.bytes && self.questions + item.criteria.len() <= limits.questions
+        self.bytes + item.bytes <= limits.bytes
+            && self.questions + item.criteria.len() <= limits.questions
     }
 
     pub fn push(&mut self, item: Item) {
@@ -119,11 +140,23 @@ impl Batch {
 
     /// The request for the items at `part`, which are keyed by their place in it.
     pub fn request(&self, model: &str, part: &[usize]) -> Value {
-        let keyed = || part.iter().enumerate().map(|(place, &at)| (key(place), &self.items[at]));
+        let keyed = || {
+            part.iter()
+                .enumerate()
+                .map(|(place, &at)| (key(place), &self.items[at]))
+        };
         let mut state = Map::clone(&self.shared);
-        state.insert("items".into(), keyed().map(|(key, item)| (key, item.evidence.clone())).collect());
-        let questions =
-            keyed().flat_map(|(key, item)| item.criteria.iter().map(move |c| (c.id(&key), c.question(&key))));
+        state.insert(
+            "items".into(),
+            keyed()
+                .map(|(key, item)| (key, item.evidence.clone()))
+                .collect(),
+        );
+        let questions = keyed().flat_map(|(key, item)| {
+            item.criteria
+                .iter()
+                .map(move |c| (c.id(&key), c.question(&key)))
+        });
         json!({"model": model, "state": state, "questions": questions.collect::<Value>()})
     }
 
@@ -138,7 +171,11 @@ impl Batch {
                 .map(|p| Probability(p as f32))
         };
         let of_item = |(place, &at): (usize, &usize)| {
-            self.items[at].criteria.iter().map(|c| answer(place, c)).collect()
+            self.items[at]
+                .criteria
+                .iter()
+                .map(|c| answer(place, c))
+                .collect()
         };
         part.iter().enumerate().map(of_item).collect()
     }
@@ -165,8 +202,14 @@ fn tokens_of(value: &Value) -> Tokens {
     Tokens(2)
         + match value {
             Value::String(text) => Tokens::estimate(text.len()),
-            Value::Array(values) => values.iter().map(|value| Tokens(1) + tokens_of(value)).sum(),
-            Value::Object(members) => members.iter().map(|(key, value)| member_tokens(key, value)).sum(),
+            Value::Array(values) => values
+                .iter()
+                .map(|value| Tokens(1) + tokens_of(value))
+                .sum(),
+            Value::Object(members) => members
+                .iter()
+                .map(|(key, value)| member_tokens(key, value))
+                .sum(),
             other => Tokens::estimate(other.to_string().len()),
         }
 }

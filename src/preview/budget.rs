@@ -16,7 +16,9 @@ const WIDTHS: [u8; 256] = {
 
 /// The length of `text` inside a JSON string.
 pub fn json_bytes(text: &str) -> usize {
-    text.bytes().map(|byte| usize::from(WIDTHS[usize::from(byte)])).sum()
+    text.bytes()
+        .map(|byte| usize::from(WIDTHS[usize::from(byte)]))
+        .sum()
 }
 
 /// The longest start of `text` that fits `budget` and cuts no character.
@@ -36,7 +38,10 @@ pub struct Bytes(pub usize);
 impl Bytes {
     /// Spends `bytes` if that many are left.
     pub fn take(&mut self, bytes: usize) -> bool {
-        self.0.checked_sub(bytes).map(|left| self.0 = left).is_some()
+        self.0
+            .checked_sub(bytes)
+            .map(|left| self.0 = left)
+            .is_some()
     }
 
     /// Joins the leading `parts` that fit, and says whether that was all of them.

@@ -20,16 +20,29 @@ const NAMES_SHARE: usize = 60;
 pub fn full_file(document: &Document) -> impl Iterator<Item = Value> {
     let text = document.text().as_str();
     let head = fit(text, HEAD_BYTES);
-    let names =
-        document.units.iter().filter(|unit| unit.opens && head.len() < text.len()).map(|unit| &unit.name);
+    let names = document
+        .units
+        .iter()
+        .filter(|unit| unit.opens && head.len() < text.len())
+        .map(|unit| &unit.name);
     let (index, is_whole) = Bytes(INDEX_BYTES).join(names, ", ");
-    let mut rest = if is_whole && !index.is_empty() { "" } else { &text[head.len()..] };
+    let mut rest = if is_whole && !index.is_empty() {
+        ""
+    } else {
+        &text[head.len()..]
+    };
     let chunks = std::iter::from_fn(move || {
         let chunk;
         (chunk, rest) = rest.split_at(fit(rest, CHUNK_BYTES).len());
         (!chunk.is_empty()).then(|| item("file", &document.path, [("part", chunk)]))
     });
-    [item("file", &document.path, [("source", head), ("declarations", &index)])].into_iter().chain(chunks)
+    [item(
+        "file",
+        &document.path,
+        [("source", head), ("declarations", &index)],
+    )]
+    .into_iter()
+    .chain(chunks)
 }
 
 /// The whole file if it fits, else the names of its likeliest declarations and its best lines.
@@ -46,9 +59,17 @@ pub fn brief_file(document: &Document, budget: usize) -> Value {
         .filter(|unit| !unit.name.is_empty());
     // An owner is spelled once, and its further members go by their own names.
     let names = best.map(|unit| {
-        if unit.owner().is_none_or(|owner| seen.insert(owner)) { &unit.name } else { unit.own_name() }
+        if unit.owner().is_none_or(|owner| seen.insert(owner)) {
+            &unit.name
+        } else {
+            unit.own_name()
+        }
     });
     let (names, _) = Bytes(budget * NAMES_SHARE / 100).join(names, ", ");
     let lines = best_lines(document, 0..text.len(), Bytes(budget - json_bytes(&names)));
-    item("file", &document.path, [("declarations", &names), ("lines", &lines)])
+    item(
+        "file",
+        &document.path,
+        [("declarations", &names), ("lines", &lines)],
+    )
 }

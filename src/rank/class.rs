@@ -26,19 +26,26 @@ impl Class {
         let path = path.to_string_lossy();
         let (directories, name) = path.rsplit_once('/').unwrap_or(("", &path));
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-        let is = |word: &str, names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
-        let under =
-            |names: &[&str]| directories.split('/').any(|directory| is(directory.trim_matches('_'), names));
+        let is =
+            |word: &str, names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
+        let under = |names: &[&str]| {
+            directories
+                .split('/')
+                .any(|directory| is(directory.trim_matches('_'), names))
+        };
 
         let is_data = is(extension, DATA_EXTENSIONS) || stem.ends_with("-lock");
         let is_prose = is(extension, PROSE_EXTENSIONS) && stem != "CMakeLists"
             || extension.is_empty() && is(stem, PROSE_NAMES);
-        let is_settings =
-            is(extension, SETTINGS_EXTENSIONS) || is(name, SETTINGS_NAMES) || stem.ends_with(".config");
+        let is_settings = is(extension, SETTINGS_EXTENSIONS)
+            || is(name, SETTINGS_NAMES)
+            || stem.ends_with(".config");
         let last_word = words(stem).last().unwrap_or_default();
         let is_test = under(TEST_DIRECTORIES)
             || directories.split('/').any(|directory| {
-                ["Tests", "_tests", "-tests", "Test"].iter().any(|end| directory.ends_with(end))
+                ["Tests", "_tests", "-tests", "Test"]
+                    .iter()
+                    .any(|end| directory.ends_with(end))
             })
             || is(last_word, &["test", "tests", "unittest", "conftest"])
             || last_word.eq_ignore_ascii_case("spec")
@@ -56,14 +63,18 @@ impl Class {
             Some(Self::Data)
         } else if is_test {
             Some(Self::Test)
-        } else if under(DERIVED_DIRECTORIES) || DERIVED_ENDINGS.iter().any(|ending| stem.ends_with(ending)) {
+        } else if under(DERIVED_DIRECTORIES)
+            || DERIVED_ENDINGS.iter().any(|ending| stem.ends_with(ending))
+        {
             Some(Self::Derived)
         } else if is_prose {
             Some(Self::Documentation)
         } else if is_settings {
             Some(Self::Configuration)
         } else if under(EXAMPLE_DIRECTORIES)
-            && !["/com/example", "/org/example"].iter().any(|package| path.contains(package))
+            && !["/com/example", "/org/example"]
+                .iter()
+                .any(|package| path.contains(package))
         {
             Some(Self::Example)
         } else {
@@ -75,8 +86,9 @@ impl Class {
     pub fn is_answered_by(self, found: Option<Self>, path: &Path) -> bool {
         let holds_settings = || {
             let path = path.to_string_lossy().to_ascii_lowercase();
-            words(&path)
-                .any(|word| ["config", "conf", "settings", "defaults", "configuration"].contains(&word))
+            words(&path).any(|word| {
+                ["config", "conf", "settings", "defaults", "configuration"].contains(&word)
+            })
         };
         found == Some(self) || self == Self::Configuration && found.is_none() && holds_settings()
     }
@@ -92,14 +104,31 @@ pub fn is_code(path: &Path) -> bool {
         "y", "l", "proto", "glsl", "wgsl", "gd", "fish",
     ];
     path.extension().is_none_or(|extension| {
-        crate::syntax::is_known(path) || UNPARSED.iter().any(|known| extension.eq_ignore_ascii_case(known))
+        crate::syntax::is_known(path)
+            || UNPARSED
+                .iter()
+                .any(|known| extension.eq_ignore_ascii_case(known))
     })
 }
 
-const TEST_DIRECTORIES: &[&str] =
-    &["test", "tests", "testing", "spec", "specs", "e2e", "testsuite", "selftests"];
-const FIXTURE_DIRECTORIES: &[&str] =
-    &["fixtures", "testdata", "snapshots", "mocks", "test_data", "test-data"];
+const TEST_DIRECTORIES: &[&str] = &[
+    "test",
+    "tests",
+    "testing",
+    "spec",
+    "specs",
+    "e2e",
+    "testsuite",
+    "selftests",
+];
+const FIXTURE_DIRECTORIES: &[&str] = &[
+    "fixtures",
+    "testdata",
+    "snapshots",
+    "mocks",
+    "test_data",
+    "test-data",
+];
 #[rustfmt::skip]
 const EXAMPLE_DIRECTORIES: &[&str] = &[
     "example", "examples", "sample", "samples", "demo", "demos", "tutorials", "galleries", "bench", "benches",
@@ -111,18 +140,41 @@ const DERIVED_DIRECTORIES: &[&str] = &[
     "node_modules", "site-packages", "generated", "dist",
 ];
 /// Of a name without its last extension: `jquery.min`, `index.d`.
-const DERIVED_ENDINGS: &[&str] =
-    &[".min", ".d", ".pb", "_pb2", ".generated", "_generated", ".gen", ".bundle"];
-const PROSE_EXTENSIONS: &[&str] =
-    &["md", "markdown", "mdx", "rst", "txt", "adoc", "org", "tex", "rdoc", "pod", "sgml"];
-const PROSE_NAMES: &[&str] =
-    &["readme", "license", "copying", "changelog", "changes", "news", "authors", "pkg-info"];
+const DERIVED_ENDINGS: &[&str] = &[
+    ".min",
+    ".d",
+    ".pb",
+    "_pb2",
+    ".generated",
+    "_generated",
+    ".gen",
+    ".bundle",
+];
+const PROSE_EXTENSIONS: &[&str] = &[
+    "md", "markdown", "mdx", "rst", "txt", "adoc", "org", "tex", "rdoc", "pod", "sgml",
+];
+const PROSE_NAMES: &[&str] = &[
+    "readme",
+    "license",
+    "copying",
+    "changelog",
+    "changes",
+    "news",
+    "authors",
+    "pkg-info",
+];
 #[rustfmt::skip]
 const SETTINGS_EXTENSIONS: &[&str] = &[
     "toml", "yaml", "yml", "json", "jsonc", "ini", "cfg", "conf", "config", "properties", "xml", "plist", "tf",
 ];
-const SETTINGS_NAMES: &[&str] =
-    &["Dockerfile", "Makefile", "CMakeLists.txt", "Kconfig", "Gemfile", "Procfile"];
+const SETTINGS_NAMES: &[&str] = &[
+    "Dockerfile",
+    "Makefile",
+    "CMakeLists.txt",
+    "Kconfig",
+    "Gemfile",
+    "Procfile",
+];
 #[rustfmt::skip]
 const DATA_EXTENSIONS: &[&str] = &[
     "csv", "tsv", "jsonl", "ndjson", "log", "lock", "sum", "dat", "po", "pot", "map", "svg", "ipynb", "eps", "ps",

@@ -46,14 +46,24 @@ impl Document {
         finder: &mut Finder,
     ) -> Self {
         let hits = finder.find(snapshot.text.as_str().as_bytes()).0.to_vec();
-        let mut document = Self { id, path, snapshot, units, chances: Vec::new(), hits, masses: Vec::new() };
+        let mut document = Self {
+            id,
+            path,
+            snapshot,
+            units,
+            chances: Vec::new(),
+            hits,
+            masses: Vec::new(),
+        };
         let mut units_with = vec![0; question.terms.len()];
         for unit in &document.units {
             count_terms(document.hits_in(&unit.span))
                 .iter()
                 .for_each(|&(term, _)| units_with[usize::from(term)] += 1);
         }
-        let local = |(term, units)| masses.of(term) * rarity(units as f32, document.units.len() as f32 + 1.0);
+        let local = |(term, units)| {
+            masses.of(term) * rarity(units as f32, document.units.len() as f32 + 1.0)
+        };
         document.masses = (0..=u8::MAX).zip(units_with).map(local).collect();
         let weights = UnitSignals::weights(weights::UNIT, question.length());
         // A test inside a source file is demoted, or lifted, as much as a test file is.
@@ -61,11 +71,20 @@ impl Document {
             None => ScanSignals::weights(weights::FILE, question.length()).test,
             Some(_) => 0.0,
         };
-        let test_weight = if question.asks_for == Some(Class::Test) { -test_weight } else { test_weight };
+        let test_weight = if question.asks_for == Some(Class::Test) {
+            -test_weight
+        } else {
+            test_weight
+        };
         let score = |(unit, signals): (usize, &UnitSignals)| {
             signals.score(&weights) + test_weight * f32::from(document.is_test(unit))
         };
-        let scores: Vec<_> = document.signals(question, masses).iter().enumerate().map(score).collect();
+        let scores: Vec<_> = document
+            .signals(question, masses)
+            .iter()
+            .enumerate()
+            .map(score)
+            .collect();
         document.chances = chances(&scores);
         document
     }
@@ -84,21 +103,37 @@ impl Document {
 
     /// The mass of the distinct terms in `span`.
     pub fn mass_in(&self, span: &Span) -> f32 {
-        count_terms(self.hits_in(span)).iter().map(|&(term, _)| self.masses[usize::from(term)]).sum()
+        count_terms(self.hits_in(span))
+            .iter()
+            .map(|&(term, _)| self.masses[usize::from(term)])
+            .sum()
     }
 
     /// The unit that holds the byte at `offset`.
     pub fn unit_at(&self, offset: usize) -> Option<usize> {
         let at = self.units.partition_point(|unit| unit.span.end <= offset);
-        self.units.get(at).filter(|unit| unit.span.contains(&offset)).map(|_| at)
+        self.units
+            .get(at)
+            .filter(|unit| unit.span.contains(&offset))
+            .map(|_| at)
     }
 
     /// Where to point a reader at a unit: its name, or else its weightiest term.
     pub fn landmark(&self, unit: usize) -> usize {
-        let Unit { opens, anchor, span, .. } = &self.units[unit];
+        let Unit {
+            opens,
+            anchor,
+            span,
+            ..
+        } = &self.units[unit];
         let mass = |hit: &&Hit| self.masses[usize::from(hit.term)];
-        let best = self.hits_in(span).iter().rev().max_by(|a, b| mass(a).total_cmp(&mass(b)));
-        best.filter(|_| !opens).map_or(*anchor, |hit| hit.at as usize)
+        let best = self
+            .hits_in(span)
+            .iter()
+            .rev()
+            .max_by(|a, b| mass(a).total_cmp(&mass(b)));
+        best.filter(|_| !opens)
+            .map_or(*anchor, |hit| hit.at as usize)
     }
 
     /// Its units, likeliest first.
@@ -110,7 +145,9 @@ impl Document {
 
     /// Whether a unit is a test by its own look, whatever file it is in.
     fn is_test(&self, unit: usize) -> bool {
-        let Unit { span, anchor, kind, .. } = &self.units[unit];
+        let Unit {
+            span, anchor, kind, ..
+        } = &self.units[unit];
         let lead_in = clip(&self.text()[span.start..*anchor], 4096);
         let is_marked = lead_in
             .lines()
@@ -128,15 +165,22 @@ impl Document {
             let hits = self.hits_in(&unit.span);
             let own_name = if unit.opens { unit.own_name() } else { "" };
             let in_name = self.hits_in(&self.name_span(unit, own_name));
-            let owner =
-                unit.headers.last().zip(unit.owner()).map_or(0..0, |(&at, owner)| at..at + owner.len());
+            let owner = unit
+                .headers
+                .last()
+                .zip(unit.owner())
+                .map_or(0..0, |(&at, owner)| at..at + owner.len());
             let mut signals = UnitSignals {
                 quote: masses.best_quote(self.text().as_str(), hits),
                 pasted_lines: pasted[index].ln_1p(),
                 name: masses.of_all(in_name),
 
                 owner: masses.of_all(self.hits_in(&owner)),
-                mentioned: question.mentions.get(own_name).is_some_and(|&is_code| is_code).into(),
+                mentioned: question
+                    .mentions
+                    .get(own_name)
+                    .is_some_and(|&is_code| is_code)
+                    .into(),
                 owner_mentioned: unit
                     .owner()
                     .is_some_and(|owner| question.mentions.contains_key(owner))
@@ -148,12 +192,17 @@ impl Document {
                 is_text: (unit.kind == Kind::Text).into(),
                 ..UnitSignals::default()
             };
-            let dilution =
-                SATURATION * (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * unit.span.len() as f32 / mean_bytes);
+            let dilution = SATURATION
+                * (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * unit.span.len() as f32 / mean_bytes);
             for (term, count) in count_terms(hits) {
-                let worth = self.masses[usize::from(term)] * count as f32 / (count as f32 + dilution);
+                let worth =
+                    self.masses[usize::from(term)] * count as f32 / (count as f32 + dilution);
                 signals.text += worth;
-                signals.headline += if question.terms[usize::from(term)].in_headline { worth } else { 0.0 };
+                signals.headline += if question.terms[usize::from(term)].in_headline {
+                    worth
+                } else {
+                    0.0
+                };
             }
             signals
         };
@@ -185,7 +234,10 @@ impl Document {
 
     /// Where `name` is written, which may be a little past the anchor: `Pool::acquire`, `it("waits"`.
     fn name_span(&self, unit: &Unit, name: &str) -> Span {
-        let near = clip(&self.text()[unit.anchor..unit.span.end], 2 * name.len() + 80);
+        let near = clip(
+            &self.text()[unit.anchor..unit.span.end],
+            2 * name.len() + 80,
+        );
         let start = unit.anchor + near.find(name).unwrap_or(0);
         start..(start + name.len()).min(unit.span.end)
     }

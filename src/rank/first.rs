@@ -40,11 +40,21 @@ pub(super) fn candidates(
             let mut scan = count_signals(masses, tally);
             if tally.name_share > 0.0 {
                 scan.spelled_path = spelled.agreement(path);
-                scan.named_last = if scan.spelled_path > 0.0 { named_last(question, path) } else { 0.0 };
+                scan.named_last = if scan.spelled_path > 0.0 {
+                    named_last(question, path)
+                } else {
+                    0.0
+                };
             }
-            scan.header = path.extension().is_some_and(|extension| extension == "h").into();
+            scan.header = path
+                .extension()
+                .is_some_and(|extension| extension == "h")
+                .into();
             match class {
-                _ if question.asks_for.is_some_and(|asked| asked.is_answered_by(class, path)) => {
+                _ if question
+                    .asks_for
+                    .is_some_and(|asked| asked.is_answered_by(class, path)) =>
+                {
                     scan.test = -1.0
                 }
                 Some(Class::Test | Class::Fixture) => scan.test = 1.0,
@@ -55,7 +65,12 @@ pub(super) fn candidates(
                 Some(Class::Derived) => scan.derived = 1.0,
                 None => scan.other = (!is_code(path)).into(),
             }
-            Candidate { id: FileId(id), class, scan, ..Candidate::default() }
+            Candidate {
+                id: FileId(id),
+                class,
+                scan,
+                ..Candidate::default()
+            }
         })
         .collect();
     make_relative(&mut candidates, |file| &mut file.scan.text);
@@ -65,19 +80,29 @@ pub(super) fn candidates(
     make_relative(&mut candidates, |file| &mut file.scan.name);
 
     let density = |file: &Candidate| file.scan.text + file.scan.headline;
-    let mut ladder: Vec<_> = candidates.iter().filter(|file| file.class.is_none()).map(density).collect();
+    let mut ladder: Vec<_> = candidates
+        .iter()
+        .filter(|file| file.class.is_none())
+        .map(density)
+        .collect();
     ladder.par_sort_unstable_by(|a, b| b.total_cmp(a));
     candidates.par_iter_mut().for_each(|file| {
-        file.scan.place = (ladder.partition_point(|&above| above > density(file)) as f32).ln_1p() / 3.0
+        file.scan.place =
+            (ladder.partition_point(|&above| above > density(file)) as f32).ln_1p() / 3.0
     });
     candidates
 }
 
 /// 1 if the file is the last of its kind that the question names, 1/2 if it is the last but one, and so on.
 fn named_last(question: &Question, path: &Path) -> f32 {
-    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let name = path
+        .file_name()
+        .and_then(|name| name.to_str())
+        .unwrap_or_default();
     let after = name.rfind('.').zip(question.text.rfind(name));
-    after.map_or(0.0, |(dot, at)| (question.text[at..].matches(&name[dot..]).count() as f32).recip())
+    after.map_or(0.0, |(dot, at)| {
+        (question.text[at..].matches(&name[dot..]).count() as f32).recip()
+    })
 }
 
 fn count_signals(masses: &Masses, tally: &Tally) -> ScanSignals {
@@ -89,7 +114,8 @@ fn count_signals(masses: &Masses, tally: &Tally) -> ScanSignals {
     };
     for count in &tally.counts {
         let (mass, share) = (masses.of(count.term), masses.headline_share(count.term));
-        let worth = (f32::from(count.in_text) * 1000.0 / (tally.words as f32 + DENSITY_PADDING)).ln_1p();
+        let worth =
+            (f32::from(count.in_text) * 1000.0 / (tally.words as f32 + DENSITY_PADDING)).ln_1p();
         signals.text += mass * worth;
         signals.headline += share * worth;
         signals.coverage += share;
@@ -110,7 +136,10 @@ impl<'a> SpelledPaths<'a> {
         let mut places = FxHashMap::<_, Vec<_>>::default();
         for parts in &question.paths {
             for (place, part) in parts.iter().enumerate() {
-                places.entry(part.as_str()).or_default().push((&parts[..], place));
+                places
+                    .entry(part.as_str())
+                    .or_default()
+                    .push((&parts[..], place));
             }
         }
         Self(places)
@@ -119,13 +148,22 @@ impl<'a> SpelledPaths<'a> {
     /// From 0 to 1: how much of the end of `path` the question spells out.
     fn agreement(&self, path: &Path) -> f32 {
         let name = name_of(path).to_lowercase();
-        let Some(places) = self.0.get(name.as_str()) else { return 0.0 };
+        let Some(places) = self.0.get(name.as_str()) else {
+            return 0.0;
+        };
         let lower = path.to_string_lossy().to_lowercase();
         let own: Vec<_> = lower.split(['/', '.']).collect();
-        let Some(at) = own.iter().rposition(|part| *part == name) else { return 0.0 };
+        let Some(at) = own.iter().rposition(|part| *part == name) else {
+            return 0.0;
+        };
         let agreeing = places.iter().map(|&(parts, place)| {
-            let before = own[..at].iter().rev().zip(parts[..place].iter().rev()).take_while(|(a, b)| *a == b);
-            before.count() + usize::from(own.get(at + 1).copied() == parts.get(place + 1).map(String::as_str))
+            let before = own[..at]
+                .iter()
+                .rev()
+                .zip(parts[..place].iter().rev())
+                .take_while(|(a, b)| *a == b);
+            before.count()
+                + usize::from(own.get(at + 1).copied() == parts.get(place + 1).map(String::as_str))
         });
         agreeing.max().unwrap_or(0).min(TELLING_PATH_PARTS) as f32 / TELLING_PATH_PARTS as f32
     }

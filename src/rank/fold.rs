@@ -21,7 +21,9 @@ const MAX_RUN_LEADERS: usize = 32;
 
 const SAMPLED_NAMES: usize = 32;
 const SOURCE_ENDINGS: &[&str] = &[".ts", ".tsx", ".mts", ".cts"];
-const COMPILED_ENDINGS: &[&str] = &[".d.ts", ".d.mts", ".d.cts", ".min.js", ".js", ".mjs", ".cjs", ".jsx"];
+const COMPILED_ENDINGS: &[&str] = &[
+    ".d.ts", ".d.mts", ".d.cts", ".min.js", ".js", ".mjs", ".cjs", ".jsx",
+];
 
 /// A file, and what is folded under it.
 #[derive(Debug, PartialEq, Eq)]
@@ -42,12 +44,18 @@ pub(super) struct File<'a> {
 /// Groups `files`, which come best first, and keeps that order.
 pub(super) fn fold(files: &[File], read: &dyn Fn(FileId) -> Option<String>) -> Vec<Group> {
     let prints: Vec<OnceCell<Option<Print>>> = files.iter().map(|_| OnceCell::new()).collect();
-    let print =
-        |at: usize| prints[at].get_or_init(|| read(files[at].id).map(|text| Print::of(&text))).as_ref();
+    let print = |at: usize| {
+        prints[at]
+            .get_or_init(|| read(files[at].id).map(|text| Print::of(&text)))
+            .as_ref()
+    };
     let mut leaders: Vec<usize> = (0..files.len()).collect();
 
-    let (mut by_words, mut by_hash, mut sources) =
-        (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
+    let (mut by_words, mut by_hash, mut sources) = (
+        FxHashMap::default(),
+        FxHashMap::default(),
+        FxHashMap::default(),
+    );
     for (at, file) in files.iter().enumerate() {
         // Only files with as many words as another are worth reading.
         let first = *by_words.entry(file.tally.words).or_insert(at);
@@ -56,11 +64,17 @@ pub(super) fn fold(files: &[File], read: &dyn Fn(FileId) -> Option<String>) -> V
                 leaders[at] = *by_hash.entry(print.hash).or_insert(at);
             }
         }
-        if let Some(module) =
-            module_of(file.path, SOURCE_ENDINGS).filter(|_| module_of(file.path, COMPILED_ENDINGS).is_none())
+        if let Some(module) = module_of(file.path, SOURCE_ENDINGS)
+            .filter(|_| module_of(file.path, COMPILED_ENDINGS).is_none())
         {
             sources.entry(module).or_insert(at);
-            sources.entry(module.split_once('/').map_or(module, |(_, mirrored)| mirrored)).or_insert(at);
+            sources
+                .entry(
+                    module
+                        .split_once('/')
+                        .map_or(module, |(_, mirrored)| mirrored),
+                )
+                .or_insert(at);
         }
     }
     for (at, file) in files.iter().enumerate() {
@@ -73,7 +87,11 @@ pub(super) fn fold(files: &[File], read: &dyn Fn(FileId) -> Option<String>) -> V
                 .zip(read(files[source].id))
                 .is_some_and(|(a, b)| has_names_of(&a, &b) || has_names_of(&b, &a))
         };
-        if let Some(&source) = mirrors.take(3).filter_map(|module| sources.get(module)).find(is_source) {
+        if let Some(&source) = mirrors
+            .take(3)
+            .filter_map(|module| sources.get(module))
+            .find(is_source)
+        {
             leaders[at] = source;
         }
     }
@@ -85,7 +103,11 @@ pub(super) fn fold(files: &[File], read: &dyn Fn(FileId) -> Option<String>) -> V
             .filter(|&other| may_be_alike(&files[at], &files[other]))
             .collect();
         if run.len() + 1 >= MIN_RUN {
-            run.retain(|&other| print(at).zip(print(other)).is_some_and(|(a, b)| a.is_like(b)));
+            run.retain(|&other| {
+                print(at)
+                    .zip(print(other))
+                    .is_some_and(|(a, b)| a.is_like(b))
+            });
         }
         if run.len() + 1 >= MIN_RUN {
             run.into_iter().for_each(|other| leaders[other] = at);
@@ -97,10 +119,18 @@ pub(super) fn fold(files: &[File], read: &dyn Fn(FileId) -> Option<String>) -> V
         let leader = files[leaders[leaders[leaders[at]]]].id;
         let place = *places.entry(leader).or_insert(groups.len());
         if place == groups.len() {
-            groups.push(Group { leader, copies: Vec::new(), look_alikes: Vec::new() });
+            groups.push(Group {
+                leader,
+                copies: Vec::new(),
+                look_alikes: Vec::new(),
+            });
         }
         let is_copy = files[originals[originals[at]]].id == leader;
-        let folded = if is_copy { &mut groups[place].copies } else { &mut groups[place].look_alikes };
+        let folded = if is_copy {
+            &mut groups[place].copies
+        } else {
+            &mut groups[place].look_alikes
+        };
         folded.extend((file.id != leader).then_some(file.id));
     }
     groups
@@ -117,18 +147,30 @@ fn has_names_of(text: &str, other: &str) -> bool {
 }
 
 fn module_of<'a>(path: &'a Path, endings: &[&str]) -> Option<&'a str> {
-    endings.iter().find_map(|ending| path.to_str()?.strip_suffix(ending))
+    endings
+        .iter()
+        .find_map(|ending| path.to_str()?.strip_suffix(ending))
 }
 
 /// Their paths differ in one part, and the question finds nothing in `other` that `leader` lacks.
 fn may_be_alike(leader: &File, other: &File) -> bool {
     let (a, b) = (leader.tally, other.tally);
-    let has = |term| a.counts.binary_search_by_key(&term, |count| count.term).is_ok();
+    let has = |term| {
+        a.counts
+            .binary_search_by_key(&term, |count| count.term)
+            .is_ok()
+    };
     a.words.max(b.words) <= 2 * a.words.min(b.words)
         && b.counts.iter().all(|count| has(count.term))
         && leader.path.extension() == other.path.extension()
         && leader.path.iter().count() == other.path.iter().count()
-        && leader.path.iter().zip(other.path).filter(|(a, b)| a != b).count() == 1
+        && leader
+            .path
+            .iter()
+            .zip(other.path)
+            .filter(|(a, b)| a != b)
+            .count()
+            == 1
 }
 
 struct Print {
@@ -139,8 +181,10 @@ struct Print {
 
 impl Print {
     fn of(text: &str) -> Self {
-        let bones =
-            clip(text, SKELETON_BYTES).lines().filter(|line| !shape::is_comment(line)).filter_map(|line| {
+        let bones = clip(text, SKELETON_BYTES)
+            .lines()
+            .filter(|line| !shape::is_comment(line))
+            .filter_map(|line| {
                 // A string that opens a line and is followed by a colon is a key, and part of the shape.
                 let key = line
                     .trim_start()
@@ -148,14 +192,21 @@ impl Print {
                     .and_then(|rest| rest.split_once("\":"))
                     .map(|(key, _)| key);
                 let code = line.split(['"', '\'', '`']).step_by(2).chain(key);
-                let letters: Vec<u8> = code.flat_map(str::bytes).filter(u8::is_ascii_alphabetic).collect();
+                let letters: Vec<u8> = code
+                    .flat_map(str::bytes)
+                    .filter(u8::is_ascii_alphabetic)
+                    .collect();
                 (!letters.is_empty()).then(|| FxBuildHasher.hash_one(letters))
             });
-        Self { hash: blake3::hash(text.trim_end().as_bytes()), skeleton: bones.collect() }
+        Self {
+            hash: blake3::hash(text.trim_end().as_bytes()),
+            skeleton: bones.collect(),
+        }
     }
 
     fn is_like(&self, other: &Self) -> bool {
         let shared = self.skeleton.intersection(&other.skeleton).count();
-        shared > 0 && shared as f32 >= MIN_LIKENESS * self.skeleton.len().max(other.skeleton.len()) as f32
+        shared > 0
+            && shared as f32 >= MIN_LIKENESS * self.skeleton.len().max(other.skeleton.len()) as f32
     }
 }

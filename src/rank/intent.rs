@@ -32,10 +32,23 @@ const WORDINGS: [Wording; 3] = [
     },
 ];
 
-const OPENERS: &[&str] =
-    &["which", "what", "where", "find", "show", "list", "is", "are", "do", "does", "how"];
+const OPENERS: &[&str] = &[
+    "which", "what", "where", "find", "show", "list", "is", "are", "do", "does", "how",
+];
 /// What may stand between the opener and the subject.
-const FILLERS: &[&str] = &["the", "a", "any", "all", "there", "me", "unit", "integration", "in", "is", "are"];
+const FILLERS: &[&str] = &[
+    "the",
+    "a",
+    "any",
+    "all",
+    "there",
+    "me",
+    "unit",
+    "integration",
+    "in",
+    "is",
+    "are",
+];
 /// What joins the subject to its topic.
 #[rustfmt::skip]
 const LINKS: &[&str] = &[
@@ -48,9 +61,13 @@ const MAX_TAGGED_WORDS: usize = 5;
 /// The class that a headline asks for, and the words that only do the asking.
 pub(super) fn of(headline: &str) -> (Option<Class>, Vec<String>) {
     let lower = headline.to_lowercase();
-    let words: Vec<_> =
-        lower.split_whitespace().map(|word| word.trim_matches(['?', '.', ',', '!'])).collect();
-    let found = WORDINGS.iter().find_map(|wording| Some((wording.class, wording.asking_words(&words)?)));
+    let words: Vec<_> = lower
+        .split_whitespace()
+        .map(|word| word.trim_matches(['?', '.', ',', '!']))
+        .collect();
+    let found = WORDINGS
+        .iter()
+        .find_map(|wording| Some((wording.class, wording.asking_words(&words)?)));
     found.map_or((None, Vec::new()), |(class, asking)| {
         (Some(class), asking.into_iter().map(Into::into).collect())
     })
@@ -58,7 +75,10 @@ pub(super) fn of(headline: &str) -> (Option<Class>, Vec<String>) {
 
 impl Wording {
     fn asking_words<'a>(&self, words: &[&'a str]) -> Option<Vec<&'a str>> {
-        let opener = words.first().copied().filter(|first| OPENERS.contains(first));
+        let opener = words
+            .first()
+            .copied()
+            .filter(|first| OPENERS.contains(first));
         let mut rest = words
             .iter()
             .copied()
@@ -75,9 +95,9 @@ impl Wording {
             // "How is it configured" asks about the code that does so.
             Some("how") if self.class == Class::Configuration => None,
             Some(_) => words.iter().find(|word| self.participles.contains(word)),
-            None => words
-                .last()
-                .filter(|last| Some(**last) == self.tag && (2..=MAX_TAGGED_WORDS).contains(&words.len())),
+            None => words.last().filter(|last| {
+                Some(**last) == self.tag && (2..=MAX_TAGGED_WORDS).contains(&words.len())
+            }),
         };
         word.map(|word| vec![*word])
     }
@@ -90,14 +110,20 @@ mod tests {
     #[test]
     fn only_a_question_that_asks_for_tests_gets_them() {
         let asks = |text| of(text).0;
-        for text in
-            ["which tests cover retries", "tests for retries", "where is retrying tested?", "retry tests"]
-        {
+        for text in [
+            "which tests cover retries",
+            "tests for retries",
+            "where is retrying tested?",
+            "retry tests",
+        ] {
             assert_eq!(asks(text), Some(Class::Test), "{text}");
         }
-        for text in
-            ["tests fail after a retry", "how are tests collected", "where are tests collected", "test"]
-        {
+        for text in [
+            "tests fail after a retry",
+            "how are tests collected",
+            "where are tests collected",
+            "test",
+        ] {
             assert_eq!(asks(text), None, "{text}");
         }
     }

@@ -40,14 +40,24 @@ impl Masses {
     pub fn new(question: &Question, tallies: &[Tally]) -> Self {
         let (mut files_with, mut files) = (vec![0.0; question.terms.len()], 0.0);
         for tally in tallies {
-            let weight = if tally.class.is_none() { 1.0 } else { ASIDE_WEIGHT };
-            tally.counts.iter().for_each(|count| files_with[usize::from(count.term)] += weight);
+            let weight = if tally.class.is_none() {
+                1.0
+            } else {
+                ASIDE_WEIGHT
+            };
+            tally
+                .counts
+                .iter()
+                .for_each(|count| files_with[usize::from(count.term)] += weight);
             files += weight;
         }
         let (mut all, mut headline) = (Vec::new(), Vec::new());
         for (term, &having) in question.terms.iter().zip(&files_with) {
-            let rarity =
-                if term.is_compound && having == 0.0 { 0.0 } else { rarity(f32::max(having, 1.0), files) };
+            let rarity = if term.is_compound && having == 0.0 {
+                0.0
+            } else {
+                rarity(f32::max(having, 1.0), files)
+            };
             all.push(rarity * (1.0 + (term.count as f32).ln()));
             headline.push(if term.in_headline { rarity } else { 0.0 });
         }
@@ -96,16 +106,23 @@ impl Masses {
         for hit in hits.iter().take_while(|_| !self.word_pairs.is_empty()) {
             open.retain(|run| run.last_at + PHRASE_GAP_BYTES >= hit.at);
             for &place in &self.places[usize::from(hit.term)] {
-                let follows =
-                    |run: &&Run| run.last_at < hit.at && place.wrapping_sub(run.place + 1) <= PHRASE_SKIP;
+                let follows = |run: &&Run| {
+                    run.last_at < hit.at && place.wrapping_sub(run.place + 1) <= PHRASE_SKIP
+                };
                 let before = open.iter().filter(follows).max_by_key(|run| run.terms);
-                let (first_at, terms) = before.map_or((hit.at, 1), |run| (run.first_at, run.terms + 1));
+                let (first_at, terms) =
+                    before.map_or((hit.at, 1), |run| (run.first_at, run.terms + 1));
                 if terms >= longest
                     && let Some(share) = self.quoted_share(text, first_at as usize..hit.at as usize)
                 {
                     (longest, best) = (terms, best.max(share));
                 }
-                open.push(Run { place, first_at, last_at: hit.at, terms });
+                open.push(Run {
+                    place,
+                    first_at,
+                    last_at: hit.at,
+                    terms,
+                });
             }
         }
         best
@@ -117,10 +134,16 @@ impl Masses {
             ..line_around(text, run.end, shape::MAX_LINE_BYTES).end;
         let before = &text[lines.start..run.start];
         let is_prose = before.contains("\"\"\"") || shape::is_comment(before);
-        let is_in_literal =
-            !is_prose && ['"', '\'', '`'].iter().any(|&mark| before.matches(mark).count() % 2 == 1);
+        let is_in_literal = !is_prose
+            && ['"', '\'', '`']
+                .iter()
+                .any(|&mark| before.matches(mark).count() % 2 == 1);
         let found = is_in_literal.then(|| word_pairs(&text[lines]))?;
-        let shared = self.word_pairs.iter().filter(|pair| found.contains(pair)).count();
+        let shared = self
+            .word_pairs
+            .iter()
+            .filter(|pair| found.contains(pair))
+            .count();
         let share = shared as f32 / self.word_pairs.len().max(MIN_MESSAGE_WORDS) as f32;
         Some((share / LITERAL_SHARE).min(1.0).powi(2))
     }
@@ -128,9 +151,16 @@ impl Masses {
 
 /// Numbers and single letters are left out, being values and the placeholders for them.
 fn word_pairs(text: &str) -> Vec<(String, String)> {
-    let is_wording = |word: &&str| word.len() > 1 && !word.starts_with(|c: char| c.is_ascii_digit());
-    let words: Vec<_> = words(text).filter(is_wording).map(str::to_ascii_lowercase).collect();
-    words.windows(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect()
+    let is_wording =
+        |word: &&str| word.len() > 1 && !word.starts_with(|c: char| c.is_ascii_digit());
+    let words: Vec<_> = words(text)
+        .filter(is_wording)
+        .map(str::to_ascii_lowercase)
+        .collect();
+    words
+        .windows(2)
+        .map(|pair| (pair[0].clone(), pair[1].clone()))
+        .collect()
 }
 
 /// BM25's inverse document frequency.
@@ -145,10 +175,18 @@ pub fn best_window(hits: &[Hit], bytes: u32, mass: impl Fn(TermId) -> f32) -> f3
         while hits[oldest].at + bytes < hit.at {
             let term = hits[oldest].term;
             inside[usize::from(term)] -= 1;
-            now -= if inside[usize::from(term)] == 0 { mass(term) } else { 0.0 };
+            now -= if inside[usize::from(term)] == 0 {
+                mass(term)
+            } else {
+                0.0
+            };
             oldest += 1;
         }
-        now += if inside[usize::from(hit.term)] == 0 { mass(hit.term) } else { 0.0 };
+        now += if inside[usize::from(hit.term)] == 0 {
+            mass(hit.term)
+        } else {
+            0.0
+        };
         inside[usize::from(hit.term)] += 1;
         best = best.max(now);
     }
@@ -159,7 +197,10 @@ pub fn best_window(hits: &[Hit], bytes: u32, mass: impl Fn(TermId) -> f32) -> f3
 pub fn count_terms(hits: &[Hit]) -> Vec<(TermId, usize)> {
     let mut terms: Vec<_> = hits.iter().map(|hit| hit.term).collect();
     terms.sort_unstable();
-    terms.chunk_by(|a, b| a == b).map(|same| (same[0], same.len())).collect()
+    terms
+        .chunk_by(|a, b| a == b)
+        .map(|same| (same[0], same.len()))
+        .collect()
 }
 
 /// The hits that start within `span`.
@@ -171,5 +212,9 @@ pub fn hits_in<'a>(hits: &'a [Hit], span: &Span) -> &'a [Hit] {
 /// The part of a name's words that the question has, given the hits in it.
 pub fn word_share(name: &str, hits: &[Hit]) -> f32 {
     let found = hits.chunk_by(|a, b| a.at == b.at).count();
-    if found == 0 { 0.0 } else { found as f32 / words(name).count().max(found) as f32 }
+    if found == 0 {
+        0.0
+    } else {
+        found as f32 / words(name).count().max(found) as f32
+    }
 }

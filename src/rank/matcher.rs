@@ -35,9 +35,13 @@ pub struct Matcher {
 
 impl Matcher {
     pub fn new(question: &Question) -> Self {
-        let (ascii, foreign): (Vec<_>, Vec<_>) =
-            (0..=TermId::MAX).zip(&question.terms).partition(|(_, t)| t.stem.is_ascii());
-        let mut stems: FxHashMap<_, _> = ascii.iter().map(|(id, term)| (term.stem.clone(), *id)).collect();
+        let (ascii, foreign): (Vec<_>, Vec<_>) = (0..=TermId::MAX)
+            .zip(&question.terms)
+            .partition(|(_, t)| t.stem.is_ascii());
+        let mut stems: FxHashMap<_, _> = ascii
+            .iter()
+            .map(|(id, term)| (term.stem.clone(), *id))
+            .collect();
         for (short, long) in terms::abbreviations() {
             if let Some(&id) = stems.get(&short).or(stems.get(&long)) {
                 stems.entry(short).or_insert(id);
@@ -51,16 +55,24 @@ impl Matcher {
             forms.push(stem.to_vec());
             forms.push(term.word.to_ascii_lowercase().as_bytes().to_vec());
             // A short stem does not settle its forms' first four letters: `tri` is `try`, `use` is `using`.
-            let root = stem.strip_suffix(b"i").or(stem.strip_suffix(b"e")).unwrap_or(stem);
+            let root = stem
+                .strip_suffix(b"i")
+                .or(stem.strip_suffix(b"e"))
+                .unwrap_or(stem);
             if root.len() < 4 {
-                for ending in ["s", "es", "ed", "ing", "er", "or", "e", "y", "ying", "ies", "ied", "ly", "al"]
-                {
+                for ending in [
+                    "s", "es", "ed", "ing", "er", "or", "e", "y", "ying", "ies", "ied", "ly", "al",
+                ] {
                     forms.push([root, ending.as_bytes()].concat());
                 }
                 forms.push([stem, &stem[stem.len() - 1..]].concat());
             }
             let first_word = words(&term.word).next().filter(|_| term.is_compound);
-            forms.push(first_word.map_or(&stem[..stem.len().min(3)], str::as_bytes).to_vec());
+            forms.push(
+                first_word
+                    .map_or(&stem[..stem.len().min(3)], str::as_bytes)
+                    .to_vec(),
+            );
             (1..stem.len()).for_each(|length| {
                 *beginnings.entry(stem[..length].to_vec()).or_default() |= letter_bit(stem[length])
             });
@@ -68,15 +80,26 @@ impl Matcher {
 
         let spellings = |stem: &str| {
             let (first, rest) = stem.split_at(stem.ceil_char_boundary(1));
-            FxHashSet::from_iter([stem.to_owned(), first.to_uppercase() + rest, stem.to_uppercase()])
+            FxHashSet::from_iter([
+                stem.to_owned(),
+                first.to_uppercase() + rest,
+                stem.to_uppercase(),
+            ])
         };
         let (patterns, ids): (Vec<_>, Vec<_>) = foreign
             .iter()
             .flat_map(|(id, term)| spellings(&term.stem).into_iter().map(|text| (text, *id)))
             .unzip();
-        let foreign =
-            (!patterns.is_empty()).then(|| AhoCorasick::new(patterns).ok()).flatten().map(|all| (all, ids));
-        Self { starts: Starts::new(&forms), stems, beginnings, foreign }
+        let foreign = (!patterns.is_empty())
+            .then(|| AhoCorasick::new(patterns).ok())
+            .flatten()
+            .map(|all| (all, ids));
+        Self {
+            starts: Starts::new(&forms),
+            stems,
+            beginnings,
+            foreign,
+        }
     }
 
     pub fn finder(&self) -> Finder<'_> {
@@ -88,20 +111,37 @@ impl Matcher {
     }
 
     fn finder_with(&self, bits: u32) -> Finder<'_> {
-        let memo = Memo { matcher: self, meanings: vec![Meaning::default(); 1 << bits], shift: 64 - bits };
-        Finder { memo, starts: Vec::new(), hits: Vec::new() }
+        let memo = Memo {
+            matcher: self,
+            meanings: vec![Meaning::default(); 1 << bits],
+            shift: 64 - bits,
+        };
+        Finder {
+            memo,
+            starts: Vec::new(),
+            hits: Vec::new(),
+        }
     }
 
     #[cold]
     fn mean(&self, key: u64, written: &[u8]) -> Meaning {
         let letters = written.iter().filter(|byte| byte.is_ascii_alphanumeric());
-        let word: String = letters.map(|byte| char::from(byte.to_ascii_lowercase())).collect();
+        let word: String = letters
+            .map(|byte| char::from(byte.to_ascii_lowercase()))
+            .collect();
         // Stemming is the costly step, and no ending is longer than this.
         let root = &word.as_bytes()[..word.len().saturating_sub(MAX_ENDING_BYTES)];
         let may_be_term = root.is_empty() || self.beginnings.contains_key(root);
-        let term = may_be_term.then(|| self.stems.get(&terms::stem(&word))).flatten();
+        let term = may_be_term
+            .then(|| self.stems.get(&terms::stem(&word)))
+            .flatten();
         let next = self.beginnings.get(word.as_bytes()).copied().unwrap_or(0);
-        Meaning { key, next, term: term.copied().unwrap_or(0), is_term: term.is_some() }
+        Meaning {
+            key,
+            next,
+            term: term.copied().unwrap_or(0),
+            is_term: term.is_some(),
+        }
     }
 }
 
@@ -148,14 +188,23 @@ impl Finder<'_> {
         self.hits.clear();
         for &Start { at, length } in &self.starts[..candidates] {
             let (first, mut key) = (at as usize, 0);
-            let (mut start, mut end) =
-                (first, if length == 0 { word_end(text, first) } else { first + length as usize });
+            let (mut start, mut end) = (
+                first,
+                if length == 0 {
+                    word_end(text, first)
+                } else {
+                    first + length as usize
+                },
+            );
             while end - first <= MAX_TERM_BYTES + MAX_ENDING_BYTES {
                 key = hash(key, text, start, end);
                 let meaning = self.memo.recall(key, &text[first..end]);
                 // Pushed always and kept by counting, because a branch here could not be predicted.
                 let kept = self.hits.len() + usize::from(meaning.is_term);
-                self.hits.push(Hit { at, term: meaning.term });
+                self.hits.push(Hit {
+                    at,
+                    term: meaning.term,
+                });
                 self.hits.truncate(kept);
 
                 let byte_at = |at: usize| text.get(at).copied().unwrap_or(0);
@@ -168,9 +217,10 @@ impl Finder<'_> {
         }
         if let Some((patterns, ids)) = matcher.foreign.as_ref().filter(|_| !text.is_ascii()) {
             let found = patterns.find_overlapping_iter(text);
-            self.hits.extend(
-                found.map(|found| Hit { at: found.start() as u32, term: ids[found.pattern().as_usize()] }),
-            );
+            self.hits.extend(found.map(|found| Hit {
+                at: found.start() as u32,
+                term: ids[found.pattern().as_usize()],
+            }));
             self.hits.sort_by_key(|hit| hit.at);
         }
         (&self.hits, words)
@@ -183,8 +233,11 @@ fn letter_bit(byte: u8) -> u32 {
     const BITS: [u32; 256] = {
         let (mut bits, mut byte) = ([0; 256], 0u8);
         while byte < 128 {
-            bits[byte as usize] =
-                if byte.is_ascii_alphabetic() { 1 << (byte & 31) } else { byte.is_ascii_digit() as u32 };
+            bits[byte as usize] = if byte.is_ascii_alphabetic() {
+                1 << (byte & 31)
+            } else {
+                byte.is_ascii_digit() as u32
+            };
             byte += 1;
         }
         bits
@@ -216,14 +269,31 @@ mod tests {
 
     fn found(question: &str, text: &str) -> Vec<(usize, String)> {
         let question = Question::new(question).unwrap();
-        let hits = Matcher::new(&question).finder().find(text.as_bytes()).0.to_vec();
-        hits.iter().map(|hit| (hit.at as usize, question.terms[usize::from(hit.term)].word.clone())).collect()
+        let hits = Matcher::new(&question)
+            .finder()
+            .find(text.as_bytes())
+            .0
+            .to_vec();
+        hits.iter()
+            .map(|hit| {
+                (
+                    hit.at as usize,
+                    question.terms[usize::from(hit.term)].word.clone(),
+                )
+            })
+            .collect()
     }
 
     #[test]
     fn a_term_is_found_in_its_forms_and_only_at_word_starts() {
         let text = "Retries maxRetry RETRYING poetry_retried pretry retrieve";
-        assert_eq!(found("retry", text).iter().map(|hit| hit.0).collect::<Vec<_>>(), [0, 11, 17, 33]);
+        assert_eq!(
+            found("retry", text)
+                .iter()
+                .map(|hit| hit.0)
+                .collect::<Vec<_>>(),
+            [0, 11, 17, 33]
+        );
     }
 
     #[test]
@@ -254,11 +324,17 @@ mod tests {
         let matcher = Matcher::new(&question);
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..500 {
-            let text: String =
-                (0..random.usize(..90)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let text: String = (0..random.usize(..90))
+                .map(|_| pieces[random.usize(..pieces.len())])
+                .collect();
             let expected = words(&text).filter_map(|word| {
-                let term = *matcher.stems.get(&terms::stem(&word.to_ascii_lowercase()))?;
-                Some(Hit { at: (word.as_ptr().addr() - text.as_ptr().addr()) as u32, term })
+                let term = *matcher
+                    .stems
+                    .get(&terms::stem(&word.to_ascii_lowercase()))?;
+                Some(Hit {
+                    at: (word.as_ptr().addr() - text.as_ptr().addr()) as u32,
+                    term,
+                })
             });
             let mut finder = matcher.finder();
             let (hits, count) = finder.find(text.as_bytes());

@@ -101,30 +101,50 @@ impl<'a> Ranking<'a> {
 
         let mut rest = first::candidates(question, &masses, &inventory, &tallies);
         let weights = ScanSignals::weights(weights::SCAN, question.length());
-        rest.iter_mut().for_each(|file| file.score = file.scan.score(&weights));
+        rest.iter_mut()
+            .for_each(|file| file.score = file.scan.score(&weights));
         let mut best = take_best(&mut rest, &inventory);
 
-        second::look((question, &masses, &matcher), (workspace, &inventory), &mut best);
+        second::look(
+            (question, &masses, &matcher),
+            (workspace, &inventory),
+            &mut best,
+        );
         let (scan, look) = (
             Signals::weights(weights::FILE, question.length()),
             Signals::weights(weights::FILE, question.length()),
         );
-        best.iter_mut().for_each(|file| file.score = file.scan.score(&scan) + file.look.score(&look));
+        best.iter_mut()
+            .for_each(|file| file.score = file.scan.score(&scan) + file.look.score(&look));
         best.sort_by(by_score);
 
-        let mut ranking =
-            Self { workspace, question, inventory, best: Vec::new(), rest, matcher, masses, tallies, cancel };
+        let mut ranking = Self {
+            workspace,
+            question,
+            inventory,
+            best: Vec::new(),
+            rest,
+            matcher,
+            masses,
+            tallies,
+            cancel,
+        };
         ranking.best = ranking.fold_candidates(&best);
         ranking
     }
 
     /// Folds copies among `files`, which come best first, and keeps that order.
     pub fn fold(&self, files: impl IntoIterator<Item = FileId>) -> Vec<Group> {
-        let file = |id: FileId| fold::File { id, path: &self.inventory[id].path, tally: &self.tallies[id.0] };
+        let file = |id: FileId| fold::File {
+            id,
+            path: &self.inventory[id].path,
+            tally: &self.tallies[id.0],
+        };
         let files: Vec<_> = files.into_iter().map(file).collect();
         // Comparing files is the first thing that a cancelled search can do without.
         let read = |id: FileId| {
-            (!self.cancel.is_raised()).then(|| self.workspace.unmasked_text(&self.inventory[id].path).ok())?
+            (!self.cancel.is_raised())
+                .then(|| self.workspace.unmasked_text(&self.inventory[id].path).ok())?
         };
         fold::fold(&files, &read)
     }
@@ -132,8 +152,9 @@ impl<'a> Ranking<'a> {
     fn fold_candidates(&self, files: &[Candidate]) -> Vec<Candidate> {
         let lead = |group: Group| {
             let leader = files.iter().find(|file| file.id == group.leader)?;
-            let best =
-                files.iter().find(|file| file.id == group.leader || group.copies.contains(&file.id))?;
+            let best = files
+                .iter()
+                .find(|file| file.id == group.leader || group.copies.contains(&file.id))?;
             Some(Candidate {
                 score: best.score,
                 copies: group.copies,
@@ -141,15 +162,23 @@ impl<'a> Ranking<'a> {
                 ..leader.clone()
             })
         };
-        let mut leaders: Vec<_> =
-            self.fold(files.iter().map(|file| file.id)).into_iter().filter_map(lead).collect();
+        let mut leaders: Vec<_> = self
+            .fold(files.iter().map(|file| file.id))
+            .into_iter()
+            .filter_map(lead)
+            .collect();
         let chances = signals::chances(&leaders.iter().map(|file| file.score).collect::<Vec<_>>());
-        leaders.iter_mut().zip(chances).for_each(|(file, chance)| file.chance = chance);
+        leaders
+            .iter_mut()
+            .zip(chances)
+            .for_each(|(file, chance)| file.chance = chance);
         leaders
     }
 
     pub fn snapshot(&self, id: FileId) -> Result<Arc<Snapshot>, Skip> {
-        self.workspace.snapshot(&self.inventory[id].path).map(Arc::new)
+        self.workspace
+            .snapshot(&self.inventory[id].path)
+            .map(Arc::new)
     }
 
     /// Cuts a file's snapshot into units and scores them.
@@ -160,7 +189,13 @@ impl<'a> Ranking<'a> {
             Care::Rough => syntax::rough_outline(path, &snapshot.text),
         };
         let scoring = (self.question, &self.masses);
-        Document::new((id, path.to_path_buf()), snapshot, units, scoring, &mut self.matcher.finder())
+        Document::new(
+            (id, path.to_path_buf()),
+            snapshot,
+            units,
+            scoring,
+            &mut self.matcher.finder(),
+        )
     }
 
     pub fn unit_signals(&self, document: &Document) -> Vec<UnitSignals> {
@@ -170,7 +205,8 @@ impl<'a> Ranking<'a> {
     /// The words of the question's first line that no file has, in any form.
     pub fn missing_words(&self) -> Vec<String> {
         let terms = self.question.terms.iter().zip(&self.masses.is_found);
-        let missing = terms.filter(|&(term, &is_found)| !is_found && term.in_headline && !term.is_compound);
+        let missing =
+            terms.filter(|&(term, &is_found)| !is_found && term.in_headline && !term.is_compound);
         missing.map(|(term, _)| term.word.clone()).collect()
     }
 
@@ -194,8 +230,10 @@ fn take_best(candidates: &mut Vec<Candidate>, inventory: &Inventory) -> Vec<Cand
     let mut order: Vec<_> = (0..candidates.len()).collect();
     order.par_sort_unstable_by(|&a, &b| by_score(&candidates[a], &candidates[b]));
     let (top, others) = order.split_at(SECOND_LOOK_FILES.min(order.len()));
-    let tests =
-        others.iter().filter(|&&at| candidates[at].class == Some(Class::Test)).take(SECOND_LOOK_TESTS);
+    let tests = others
+        .iter()
+        .filter(|&&at| candidates[at].class == Some(Class::Test))
+        .take(SECOND_LOOK_TESTS);
     let mut bytes = 0;
     let affordable = top.iter().chain(tests).copied().filter(|&at| {
         let size = inventory[candidates[at].id].bytes;
@@ -205,5 +243,9 @@ fn take_best(candidates: &mut Vec<Candidate>, inventory: &Inventory) -> Vec<Cand
     });
     let mut taken: Vec<_> = affordable.collect();
     taken.sort_unstable();
-    taken.into_iter().rev().map(|at| candidates.swap_remove(at)).collect()
+    taken
+        .into_iter()
+        .rev()
+        .map(|at| candidates.swap_remove(at))
+        .collect()
 }

@@ -66,16 +66,31 @@ impl Question {
         if terms.is_empty() {
             (terms, sequence) = find_terms(&text, headline.len(), |_| false);
         }
-        Ok(Self { mentions: find_mentions(&text), paths: find_paths(&text), terms, sequence, asks_for, text })
+        Ok(Self {
+            mentions: find_mentions(&text),
+            paths: find_paths(&text),
+            terms,
+            sequence,
+            asks_for,
+            text,
+        })
     }
 
     pub fn check_length(bytes: usize) -> Result<(), Error> {
-        if bytes > MAX_QUESTION_BYTES { Err(Error::TooLong) } else { Ok(()) }
+        if bytes > MAX_QUESTION_BYTES {
+            Err(Error::TooLong)
+        } else {
+            Ok(())
+        }
     }
 
     /// The name that the question consists of, if it is only that: `acquire` in `Pool::acquire()`.
     pub fn symbol(&self) -> Option<&str> {
-        let name = self.text.trim_matches(['`', '(', ')']).rsplit(['.', ':']).next()?;
+        let name = self
+            .text
+            .trim_matches(['`', '(', ')'])
+            .rsplit(['.', ':'])
+            .next()?;
         (self.mentions.len() <= 4 && !self.text.contains(char::is_whitespace) && !name.is_empty())
             .then_some(name)
     }
@@ -87,7 +102,11 @@ impl Question {
 }
 
 /// The terms in order of first use, and their sequence.
-fn find_terms(text: &str, headline_end: usize, is_noise: impl Fn(&str) -> bool) -> (Vec<Term>, Vec<TermId>) {
+fn find_terms(
+    text: &str,
+    headline_end: usize,
+    is_noise: impl Fn(&str) -> bool,
+) -> (Vec<Term>, Vec<TermId>) {
     let (mut terms, mut places) = (Vec::<Term>::new(), FxHashMap::<String, usize>::default());
     let mut add = |word: &str, stem: String, at: usize, is_compound: bool| {
         let place = *places
@@ -111,22 +130,37 @@ fn find_terms(text: &str, headline_end: usize, is_noise: impl Fn(&str) -> bool) 
         let name = &text[span.clone()];
         for run in runs_of_one_script(name) {
             if !run.is_ascii() {
-                let needles = run
-                    .split('_')
-                    .flat_map(|part| if part.is_empty() { Vec::new() } else { terms::foreign_needles(part) });
-                sequence.extend(needles.filter_map(|needle| add(&needle.clone(), needle, span.start, false)));
+                let needles = run.split('_').flat_map(|part| {
+                    if part.is_empty() {
+                        Vec::new()
+                    } else {
+                        terms::foreign_needles(part)
+                    }
+                });
+                sequence.extend(
+                    needles.filter_map(|needle| add(&needle.clone(), needle, span.start, false)),
+                );
                 continue;
             }
             let parts: Vec<_> = words(run).collect();
             for word in &parts {
                 let lower = word.to_ascii_lowercase();
-                let least = if lower.starts_with(|c: char| c.is_ascii_digit()) { 3 } else { 2 };
+                let least = if lower.starts_with(|c: char| c.is_ascii_digit()) {
+                    3
+                } else {
+                    2
+                };
                 if lower.len() >= least && !is_noise(&lower) {
                     sequence.extend(add(word, terms::stem(&lower), span.start, false));
                 }
             }
             if (2..=6).contains(&parts.len()) {
-                add(run, terms::stem(&parts.concat().to_ascii_lowercase()), span.start, true);
+                add(
+                    run,
+                    terms::stem(&parts.concat().to_ascii_lowercase()),
+                    span.start,
+                    true,
+                );
             }
         }
     }
@@ -137,12 +171,18 @@ fn find_terms(text: &str, headline_end: usize, is_noise: impl Fn(&str) -> bool) 
 fn keep_telling(terms: Vec<Term>, sequence: &[usize]) -> (Vec<Term>, Vec<TermId>) {
     let mut kept: Vec<_> = terms.into_iter().enumerate().collect();
     kept.sort_by_key(|(_, term)| {
-        std::cmp::Reverse((term.in_headline, term.count.min(3) + 2 * u32::from(term.is_compound)))
+        std::cmp::Reverse((
+            term.in_headline,
+            term.count.min(3) + 2 * u32::from(term.is_compound),
+        ))
     });
     kept.truncate(MAX_TERMS);
     kept.sort_by_key(|(place, _)| *place);
-    let id =
-        |place: &usize| kept.binary_search_by_key(place, |(place, _)| *place).ok().map(|id| id as TermId);
+    let id = |place: &usize| {
+        kept.binary_search_by_key(place, |(place, _)| *place)
+            .ok()
+            .map(|id| id as TermId)
+    };
     let sequence = sequence.iter().filter_map(id).collect();
     (kept.into_iter().map(|(_, term)| term).collect(), sequence)
 }
@@ -152,7 +192,10 @@ fn runs_of_one_script(mut name: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let unspaced = terms::is_unspaced(name.chars().next()?);
         let run;
-        (run, name) = name.split_at(name.find(|c| terms::is_unspaced(c) != unspaced).unwrap_or(name.len()));
+        (run, name) = name.split_at(
+            name.find(|c| terms::is_unspaced(c) != unspaced)
+                .unwrap_or(name.len()),
+        );
         Some(run)
     })
 }
@@ -162,7 +205,9 @@ fn find_mentions(text: &str) -> FxHashMap<String, bool> {
     let is_bare_symbol = !text.contains(char::is_whitespace);
     for span in identifiers(text) {
         let (before, name, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
-        let is_member = after.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+        let is_member = after
+            .strip_prefix('.')
+            .is_some_and(|rest| rest.starts_with(char::is_alphabetic));
         let is_code = is_bare_symbol
             || words(name).nth(1).is_some()
             || name.contains('_')
@@ -178,10 +223,18 @@ fn find_mentions(text: &str) -> FxHashMap<String, bool> {
 
 fn find_paths(text: &str) -> Vec<Vec<String>> {
     let joints = ['/', '\\', '.', ':'];
-    let runs = text.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c) && !joints.contains(&c));
-    let parts =
-        |run: &str| run.split(joints).filter(|part| !part.is_empty()).map(str::to_lowercase).collect();
-    let mut paths: Vec<Vec<String>> = runs.map(parts).filter(|parts: &Vec<String>| parts.len() > 1).collect();
+    let runs =
+        text.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c) && !joints.contains(&c));
+    let parts = |run: &str| {
+        run.split(joints)
+            .filter(|part| !part.is_empty())
+            .map(str::to_lowercase)
+            .collect()
+    };
+    let mut paths: Vec<Vec<String>> = runs
+        .map(parts)
+        .filter(|parts: &Vec<String>| parts.len() > 1)
+        .collect();
     paths.sort_unstable();
     paths.dedup();
     paths
@@ -194,7 +247,11 @@ mod tests {
     #[test]
     fn an_identifier_is_its_words_and_their_compound() {
         let question = Question::new("where is get_user retried?").unwrap();
-        let words: Vec<_> = question.terms.iter().map(|term| term.word.as_str()).collect();
+        let words: Vec<_> = question
+            .terms
+            .iter()
+            .map(|term| term.word.as_str())
+            .collect();
         assert_eq!(words, ["get", "user", "get_user", "retried"]);
     }
 }

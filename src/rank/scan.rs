@@ -52,7 +52,11 @@ impl<'a> Scan<'a> {
     pub fn new(question: &Question, matcher: &'a Matcher) -> Self {
         let terms = question.terms.len();
         let (mut pair_numbers, mut pairs) = (vec![0; terms * terms], 0);
-        for pair in question.sequence.windows(2).filter(|pair| pair[0] != pair[1]) {
+        for pair in question
+            .sequence
+            .windows(2)
+            .filter(|pair| pair[0] != pair[1])
+        {
             let number = &mut pair_numbers[usize::from(pair[0]) * terms + usize::from(pair[1])];
             if *number == 0 {
                 pairs += 1;
@@ -78,11 +82,16 @@ impl Skim for Scan<'_> {
         let (hits, words) = self.finder.find(text);
         self.words += words;
         // Free of branches, since a long question has a hit at every fourth word.
-        let mut last = Hit { at: u32::MAX / 2, term: 0 };
+        let mut last = Hit {
+            at: u32::MAX / 2,
+            term: 0,
+        };
         for &hit in hits {
             self.in_text[usize::from(hit.term)] += 1;
-            let pair = self.pair_numbers[usize::from(last.term) * self.terms + usize::from(hit.term)];
-            self.pairs_seen[usize::from(pair * u16::from(hit.at.wrapping_sub(last.at) <= PAIR_BYTES))] = true;
+            let pair =
+                self.pair_numbers[usize::from(last.term) * self.terms + usize::from(hit.term)];
+            self.pairs_seen
+                [usize::from(pair * u16::from(hit.at.wrapping_sub(last.at) <= PAIR_BYTES))] = true;
             last = std::hint::select_unpredictable(hit.at == last.at, last, hit);
         }
     }
@@ -91,13 +100,21 @@ impl Skim for Scan<'_> {
         let name = name_of(path);
         let mut places = [(false, false); 256];
         let in_name = self.finder.find(name.as_bytes()).0;
-        in_name.iter().for_each(|hit| places[usize::from(hit.term)].0 = true);
+        in_name
+            .iter()
+            .for_each(|hit| places[usize::from(hit.term)].0 = true);
         let name_share = word_share(name, in_name);
         let directory = path.parent().unwrap_or(path).as_os_str().as_bytes();
-        self.finder.find(directory).0.iter().for_each(|hit| places[usize::from(hit.term)].1 = true);
+        self.finder
+            .find(directory)
+            .0
+            .iter()
+            .for_each(|hit| places[usize::from(hit.term)].1 = true);
 
-        let counts = (0..=TermId::MAX).zip(&mut self.in_text[..self.terms]).zip(places).filter_map(
-            |((term, count), place)| {
+        let counts = (0..=TermId::MAX)
+            .zip(&mut self.in_text[..self.terms])
+            .zip(places)
+            .filter_map(|((term, count), place)| {
                 let in_text = std::mem::take(count).min(255) as u8;
                 (in_text > 0 || place.0 || place.1).then_some(Count {
                     term,
@@ -105,8 +122,7 @@ impl Skim for Scan<'_> {
                     in_name: place.0,
                     in_directory: place.1,
                 })
-            },
-        );
+            });
         let tally = Tally {
             counts: counts.collect(),
             words: std::mem::take(&mut self.words),
@@ -121,7 +137,14 @@ impl Skim for Scan<'_> {
 
 /// What people call a file: `pool` for `pool.rs`, and for `pool/mod.rs`.
 pub(super) fn name_of(path: &Path) -> &str {
-    let stem = path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
+    let stem = path
+        .file_stem()
+        .and_then(|stem| stem.to_str())
+        .unwrap_or_default();
     let directory = || path.parent()?.file_name()?.to_str();
-    NAMELESS.contains(&stem).then(directory).flatten().unwrap_or(stem)
+    NAMELESS
+        .contains(&stem)
+        .then(directory)
+        .flatten()
+        .unwrap_or(stem)
 }

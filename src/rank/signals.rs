@@ -17,14 +17,19 @@ pub trait Signals: Copy + Default {
     fn weights(table: WeightTable, length: f32) -> Self {
         let mut weights = Self::default();
         for (name, weight) in Self::NAMES.iter().zip(weights.values_mut()) {
-            *weight =
-                table.iter().find(|row| row.0 == *name).map_or(0.0, |row| row.1 + (row.2 - row.1) * length);
+            *weight = table
+                .iter()
+                .find(|row| row.0 == *name)
+                .map_or(0.0, |row| row.1 + (row.2 - row.1) * length);
         }
         weights
     }
 
     fn score(&self, weights: &Self) -> f32 {
-        self.values().zip(weights.values()).map(|(value, weight)| value * weight).sum()
+        self.values()
+            .zip(weights.values())
+            .map(|(value, weight)| value * weight)
+            .sum()
     }
 }
 
@@ -139,7 +144,10 @@ signals! {
 
 /// Divides one signal of each row by its greatest value.
 pub(super) fn make_relative<Row>(rows: &mut [Row], signal: impl Fn(&mut Row) -> &mut f32) {
-    let best = rows.iter_mut().map(|row| *signal(row)).fold(f32::MIN_POSITIVE, f32::max);
+    let best = rows
+        .iter_mut()
+        .map(|row| *signal(row))
+        .fold(f32::MIN_POSITIVE, f32::max);
     rows.iter_mut().for_each(|row| *signal(row) /= best);
 }
 
@@ -160,7 +168,10 @@ mod tests {
     fn every_signal_has_a_fitted_weight_and_no_weight_is_left_over() {
         let names = |table: WeightTable| table.iter().map(|row| row.0).collect::<Vec<_>>();
         assert_eq!(names(weights::SCAN), ScanSignals::NAMES);
-        assert_eq!(names(weights::FILE), [ScanSignals::NAMES, LookSignals::NAMES].concat());
+        assert_eq!(
+            names(weights::FILE),
+            [ScanSignals::NAMES, LookSignals::NAMES].concat()
+        );
         assert_eq!(names(weights::UNIT), UnitSignals::NAMES);
     }
 }

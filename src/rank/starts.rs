@@ -45,14 +45,28 @@ impl Starts {
     pub fn new(words: &[Vec<u8>]) -> Self {
         let mut prefixes = Box::new([false; 1 << PREFIX_BITS]);
         for word in words {
-            prefixes[slot(std::array::from_fn(|at| word.get(at).copied().unwrap_or(0)), word.len())] = true;
+            prefixes[slot(
+                std::array::from_fn(|at| word.get(at).copied().unwrap_or(0)),
+                word.len(),
+            )] = true;
         }
         // Sorted, so that the prefixes in a bucket are alike and let few others through.
-        let nibbles: BTreeSet<Vec<u8>> =
-            words.iter().map(|word| word.iter().take(3).map(|byte| byte & 15).collect()).collect();
-        let (short, long): (Vec<_>, Vec<_>) = nibbles.into_iter().partition(|prefix| prefix.len() < 3);
-        let sieves = sieves(&long, long.len().div_ceil(8 * PREFIXES_PER_BUCKET).min(MAX_SIEVES));
-        Self { level: Level::new(), short: self::sieves(&short, 1)[0], sieves, prefixes }
+        let nibbles: BTreeSet<Vec<u8>> = words
+            .iter()
+            .map(|word| word.iter().take(3).map(|byte| byte & 15).collect())
+            .collect();
+        let (short, long): (Vec<_>, Vec<_>) =
+            nibbles.into_iter().partition(|prefix| prefix.len() < 3);
+        let sieves = sieves(
+            &long,
+            long.len().div_ceil(8 * PREFIXES_PER_BUCKET).min(MAX_SIEVES),
+        );
+        Self {
+            level: Level::new(),
+            short: self::sieves(&short, 1)[0],
+            sieves,
+            prefixes,
+        }
     }
 
     /// Puts the candidates of `text` at the front of `found`. Returns their number, and that of all words.
@@ -64,7 +78,9 @@ impl Starts {
     fn find_with<S: Simd>(&self, simd: S, text: &[u8], found: &mut Vec<Start>) -> (usize, u32) {
         let (mut count, mut words, mut padded) = (0, 0, [0; WINDOW]);
         for offset in (0..text.len()).step_by(STRIDE) {
-            let window: &[u8; WINDOW] = match text.get(offset.wrapping_sub(1)..).and_then(<[u8]>::first_chunk)
+            let window: &[u8; WINDOW] = match text
+                .get(offset.wrapping_sub(1)..)
+                .and_then(<[u8]>::first_chunk)
             {
                 Some(window) => window,
                 None => {
@@ -83,10 +99,14 @@ impl Starts {
                 let lane = candidates.trailing_zeros() as usize;
                 candidates &= candidates - 1;
                 let length = ((ends >> lane) & !1).trailing_zeros() as usize;
-                let head =
-                    *window[lane.min(STRIDE)..].first_chunk().expect("the window reaches past the last lane");
+                let head = *window[lane.min(STRIDE)..]
+                    .first_chunk()
+                    .expect("the window reaches past the last lane");
                 // Written always and kept by counting, because a branch here could not be predicted.
-                found[count] = Start { at: (offset + lane - 1) as u32, length: length as u32 % 64 };
+                found[count] = Start {
+                    at: (offset + lane - 1) as u32,
+                    length: length as u32 % 64,
+                };
                 count += usize::from(self.prefixes[slot(head, length)]);
             }
         }
@@ -97,8 +117,11 @@ impl Starts {
     #[inline(always)]
     fn classify<S: Simd>(&self, simd: S, window: &[u8; WINDOW]) -> (u64, u64, u64) {
         let bytes = u8x64::from_slice(simd, &window[..64]);
-        let (lower, upper, digit) =
-            (within(bytes, b'a', 26), within(bytes, b'A', 26), within(bytes, b'0', 10));
+        let (lower, upper, digit) = (
+            within(bytes, b'a', 26),
+            within(bytes, b'A', 26),
+            within(bytes, b'0', 10),
+        );
         let after_capital = upper << 1;
         let starts = (lower & !((lower | upper) << 1))
             | (upper & !(after_capital & !(lower >> 1)))
@@ -128,9 +151,12 @@ fn sieves(prefixes: &[Vec<u8>], count: usize) -> Vec<Sieve> {
     for (at, prefix) in prefixes.iter().enumerate() {
         let bucket = at * 8 * count / prefixes.len();
         for (place, table) in sieves[bucket / 8].iter_mut().enumerate() {
-            let nibbles =
-                prefix.get(place).map_or(0..=15, |&nibble| usize::from(nibble)..=usize::from(nibble));
-            table[nibbles].iter_mut().for_each(|buckets| *buckets |= 1 << (bucket % 8));
+            let nibbles = prefix
+                .get(place)
+                .map_or(0..=15, |&nibble| usize::from(nibble)..=usize::from(nibble));
+            table[nibbles]
+                .iter_mut()
+                .for_each(|buckets| *buckets |= 1 << (bucket % 8));
         }
     }
     sieves
@@ -141,7 +167,8 @@ fn sieves(prefixes: &[Vec<u8>], count: usize) -> Vec<Sieve> {
 fn sift<S: Simd>(simd: S, sieve: &Sieve, nibbles: &[u8x64<S>; 3]) -> u8x64<S> {
     let mut buckets = u8x64::splat(simd, u8::MAX);
     for (table, nibbles) in sieve.iter().zip(nibbles) {
-        buckets &= u8x64::block_splat(u8x16::from_slice(simd, table)).swizzle_dyn_within_blocks(*nibbles);
+        buckets &=
+            u8x64::block_splat(u8x16::from_slice(simd, table)).swizzle_dyn_within_blocks(*nibbles);
     }
     buckets
 }

@@ -54,7 +54,9 @@ pub fn stem(word: &str) -> String {
 
 /// Pairs of stems, short and long, that mean the same.
 pub fn abbreviations() -> impl Iterator<Item = (String, String)> {
-    ABBREVIATIONS.iter().map(|(short, long)| (stem(short), stem(long)))
+    ABBREVIATIONS
+        .iter()
+        .map(|(short, long)| (stem(short), stem(long)))
 }
 
 /// Chinese and Japanese are written without spaces, and Korean joins particles to its words.
@@ -66,12 +68,23 @@ pub fn is_unspaced(c: char) -> bool {
 pub fn foreign_needles(run: &str) -> Vec<String> {
     let chars: Vec<char> = run.chars().collect();
     if chars.iter().copied().any(is_unspaced) {
-        return chars.windows(chars.len().min(2)).map(|pair| pair.iter().collect()).collect();
+        return chars
+            .windows(chars.len().min(2))
+            .map(|pair| pair.iter().collect())
+            .collect();
     }
     let word = run.to_lowercase();
     let stem = Stemmer::create(Algorithm::Russian).stem(&word);
-    let root = if word.starts_with(&*stem) && stem.chars().count() >= 4 { stem.into_owned() } else { word };
-    if chars.len() > 2 { vec![root] } else { Vec::new() }
+    let root = if word.starts_with(&*stem) && stem.chars().count() >= 4 {
+        stem.into_owned()
+    } else {
+        word
+    };
+    if chars.len() > 2 {
+        vec![root]
+    } else {
+        Vec::new()
+    }
 }
 
 #[cfg(test)]
@@ -85,9 +98,12 @@ mod tests {
 
     #[test]
     fn forms_of_a_word_share_a_stem() {
-        for forms in
-            [["retry", "retries"], ["parser", "parsing"], ["scanner", "scan"], ["handlers", "handled"]]
-        {
+        for forms in [
+            ["retry", "retries"],
+            ["parser", "parsing"],
+            ["scanner", "scan"],
+            ["handlers", "handled"],
+        ] {
             assert_eq!(stem(forms[0]), stem(forms[1]));
         }
         assert_ne!(stem("user"), stem("use"));

@@ -14,7 +14,15 @@ pub fn escape(text: &str) -> Cow<'_, str> {
     if !text.contains(is_active) {
         return text.into();
     }
-    text.chars().map(|c| if is_active(c) { c.escape_default().collect() } else { String::from(c) }).collect()
+    text.chars()
+        .map(|c| {
+            if is_active(c) {
+                c.escape_default().collect()
+            } else {
+                String::from(c)
+            }
+        })
+        .collect()
 }
 
 /// Also spells out tabs and bytes that are not UTF-8.
@@ -33,7 +41,15 @@ pub fn escape_path(path: &Path) -> String {
 
 /// A fence that nothing in `source` can close.
 pub(super) fn fence(source: &str) -> String {
-    "`".repeat(source.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1)
+    "`".repeat(
+        source
+            .split(|c| c != '`')
+            .map(str::len)
+            .max()
+            .unwrap_or(0)
+            .max(2)
+            + 1,
+    )
 }
 
 #[cfg(test)]

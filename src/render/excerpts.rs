@@ -20,15 +20,34 @@ pub(super) fn merge(text: &Text, excerpts: &[Span], spans: &[Span]) -> Vec<Span>
     let widen = |span: &Span| {
         let span = span.start..span.start + text[span.clone()].trim_end_matches('\n').len();
         let lines = text.lines_of(&span);
-        let (start, end) = (text.line_span(lines.start).start, text.line_span(lines.end).end);
-        let start = if span.start - start <= LINE_SLACK_BYTES { start } else { span.start };
-        start..if end <= span.end + LINE_SLACK_BYTES { end } else { span.end }
+        let (start, end) = (
+            text.line_span(lines.start).start,
+            text.line_span(lines.end).end,
+        );
+        let start = if span.start - start <= LINE_SLACK_BYTES {
+            start
+        } else {
+            span.start
+        };
+        start..if end <= span.end + LINE_SLACK_BYTES {
+            end
+        } else {
+            span.end
+        }
     };
-    let mut all: Vec<_> = excerpts.iter().cloned().chain(spans.iter().map(widen)).collect();
+    let mut all: Vec<_> = excerpts
+        .iter()
+        .cloned()
+        .chain(spans.iter().map(widen))
+        .collect();
     all.sort_by_key(|span| span.start);
     all.dedup_by(|next, kept| {
         let joins = next.start <= kept.end + JOINED_GAP_BYTES;
-        kept.end = if joins { kept.end.max(next.end) } else { kept.end };
+        kept.end = if joins {
+            kept.end.max(next.end)
+        } else {
+            kept.end
+        };
         joins
     });
     all
@@ -37,18 +56,39 @@ pub(super) fn merge(text: &Text, excerpts: &[Span], spans: &[Span]) -> Vec<Span>
 /// Whether an excerpt starts inside a line, and whether it ends inside one.
 pub(super) fn cuts(text: &Text, span: &Span) -> (bool, bool) {
     let lines = text.lines_of(span);
-    (span.start > text.line_span(lines.start).start, span.end < text.line_span(lines.end).end)
+    (
+        span.start > text.line_span(lines.start).start,
+        span.end < text.line_span(lines.end).end,
+    )
 }
 
 /// One file's excerpts under one heading, with `…` wherever something is passed over.
 pub(super) fn write(out: &mut String, file: &Finding, excerpts: &[Span], options: Options) {
-    let Some(document) = file.document.as_ref().filter(|_| !excerpts.is_empty()) else { return };
+    let Some(document) = file.document.as_ref().filter(|_| !excerpts.is_empty()) else {
+        return;
+    };
     let (text, palette) = (document.text(), Palette::new(options.colour));
-    let Palette { path, number, faint, .. } = palette;
-    let ranges: Vec<_> = excerpts.iter().map(|span| text.lines_of(span).to_string()).collect();
-    let fence = excerpts.iter().map(|span| fence(&text[span.clone()])).max().unwrap_or_default();
-    let _ =
-        writeln!(out, "\n{path}{}{path:#}:{number}{}{number:#}", escape_path(&file.path), ranges.join(","));
+    let Palette {
+        path,
+        number,
+        faint,
+        ..
+    } = palette;
+    let ranges: Vec<_> = excerpts
+        .iter()
+        .map(|span| text.lines_of(span).to_string())
+        .collect();
+    let fence = excerpts
+        .iter()
+        .map(|span| fence(&text[span.clone()]))
+        .max()
+        .unwrap_or_default();
+    let _ = writeln!(
+        out,
+        "\n{path}{}{path:#}:{number}{}{number:#}",
+        escape_path(&file.path),
+        ranges.join(",")
+    );
     let _ = writeln!(out, "{faint}{fence}{faint:#}");
     for (place, span) in excerpts.iter().enumerate() {
         if place > 0 {
@@ -60,9 +100,22 @@ pub(super) fn write(out: &mut String, file: &Finding, excerpts: &[Span], options
                 let _ = write!(out, "{number}{line}{number:#}:");
             }
             let whole = text.line_span(line);
-            out.push_str(if line == lines.start && starts_inside { "…" } else { "" });
-            write_source(out, document, whole.start.max(span.start)..whole.end.min(span.end), options);
-            out.push_str(if line == lines.end && ends_inside { "…\n" } else { "\n" });
+            out.push_str(if line == lines.start && starts_inside {
+                "…"
+            } else {
+                ""
+            });
+            write_source(
+                out,
+                document,
+                whole.start.max(span.start)..whole.end.min(span.end),
+                options,
+            );
+            out.push_str(if line == lines.end && ends_inside {
+                "…\n"
+            } else {
+                "\n"
+            });
         }
     }
     let _ = writeln!(out, "{faint}{fence}{faint:#}");
@@ -71,7 +124,13 @@ pub(super) fn write(out: &mut String, file: &Finding, excerpts: &[Span], options
 /// Part of a line, with the question's terms marked if there is colour.
 fn write_source(out: &mut String, document: &Document, span: Span, options: Options) {
     let (text, term) = (document.text(), Palette::new(options.colour).term);
-    let plain = |span: Span| if options.is_terminal { escape(&text[span]) } else { text[span].into() };
+    let plain = |span: Span| {
+        if options.is_terminal {
+            escape(&text[span])
+        } else {
+            text[span].into()
+        }
+    };
     let mut done = span.start;
     for hit in document.hits_in(&span).iter().filter(|_| options.colour) {
         let (start, rest) = (hit.at as usize, &text[hit.at as usize..span.end]);
@@ -83,7 +142,12 @@ fn write_source(out: &mut String, document: &Document, span: Span, options: Opti
                 word.len()
             };
         if start >= done {
-            let _ = write!(out, "{}{term}{}{term:#}", plain(done..start), &text[start..end]);
+            let _ = write!(
+                out,
+                "{}{term}{}{term:#}",
+                plain(done..start),
+                &text[start..end]
+            );
             done = end;
         }
     }

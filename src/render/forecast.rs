@@ -13,7 +13,11 @@ use crate::tokens::Tokens;
 
 pub fn text(forecast: &Forecast, endpoint: Option<&Endpoint>) -> String {
     let destination = match endpoint {
-        Some(endpoint) => format!("A search would ask {} at {}.", escape(&endpoint.model), endpoint.base_url),
+        Some(endpoint) => format!(
+            "A search would ask {} at {}.",
+            escape(&endpoint.model),
+            endpoint.base_url
+        ),
         None => "No provider is set up, so a search would stay local. With one:".into(),
     };
     let (first, most) = (first_tokens(forecast), forecast.most_tokens);
@@ -28,7 +32,12 @@ pub fn text(forecast: &Forecast, endpoint: Option<&Endpoint>) -> String {
             let fields = ["kind", "path", "name"]
                 .into_iter()
                 .filter_map(|field| item.evidence[field].as_str().map(escape));
-            let _ = writeln!(out, "  {} ({} bytes)", fields.collect::<Vec<_>>().join(" "), item.bytes);
+            let _ = writeln!(
+                out,
+                "  {} ({} bytes)",
+                fields.collect::<Vec<_>>().join(" "),
+                item.bytes
+            );
         }
     }
     out

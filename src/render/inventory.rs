@@ -29,20 +29,35 @@ pub fn text(workspace: &Workspace, inventory: &Inventory, naming: Naming) -> Str
         let _ = writeln!(out, "{}", escape_path(&workspace.display(&entry.path)));
     }
     for skipped in inventory.skipped.iter().filter(|_| naming.skipped) {
-        let _ =
-            writeln!(out, "{}\t{}", escape_path(&skipped_path(workspace, skipped)), skipped.reason.name());
+        let _ = writeln!(
+            out,
+            "{}\t{}",
+            escape_path(&skipped_path(workspace, skipped)),
+            skipped.reason.name()
+        );
     }
     if naming.eligible || naming.skipped {
         return out;
     }
-    let _ =
-        writeln!(out, "{}, {} bytes.", count(inventory.entries().len(), "eligible file"), bytes(inventory));
+    let _ = writeln!(
+        out,
+        "{}, {} bytes.",
+        count(inventory.entries().len(), "eligible file"),
+        bytes(inventory)
+    );
     for Total { path, files, bytes } in totals(workspace, inventory) {
         let _ = writeln!(out, "{files:>9} {bytes:>12}  {}", escape_path(&path));
     }
-    let _ = writeln!(out, "{} (a directory counts once).", count(inventory.skipped.len(), "skipped path"));
+    let _ = writeln!(
+        out,
+        "{} (a directory counts once).",
+        count(inventory.skipped.len(), "skipped path")
+    );
     for (reason, number) in inventory.skip_counts() {
-        let option = reason.lifted_by().map(|option| format!(" (see {option})")).unwrap_or_default();
+        let option = reason
+            .lifted_by()
+            .map(|option| format!(" (see {option})"))
+            .unwrap_or_default();
         let _ = writeln!(out, "{number:>9}  {}{option}", reason.name());
     }
     out
@@ -74,7 +89,11 @@ fn bytes(inventory: &Inventory) -> u64 {
 
 /// One for each top-level directory and one for the files beside them, largest first.
 fn totals(workspace: &Workspace, inventory: &Inventory) -> Vec<Total> {
-    let mut totals = vec![Total { path: directory(workspace, Path::new("")), files: 0, bytes: 0 }];
+    let mut totals = vec![Total {
+        path: directory(workspace, Path::new("")),
+        files: 0,
+        bytes: 0,
+    }];
     for listed in inventory.list(inventory.top()) {
         match listed {
             Listed::File(file) => {
@@ -95,9 +114,17 @@ fn totals(workspace: &Workspace, inventory: &Inventory) -> Vec<Total> {
 
 fn directory(workspace: &Workspace, path: &Path) -> PathBuf {
     let shown = workspace.display(path);
-    if shown.as_os_str().is_empty() { "./".into() } else { shown.join("") }
+    if shown.as_os_str().is_empty() {
+        "./".into()
+    } else {
+        shown.join("")
+    }
 }
 
 fn skipped_path(workspace: &Workspace, skipped: &Skipped) -> PathBuf {
-    if skipped.is_directory { directory(workspace, &skipped.path) } else { workspace.display(&skipped.path) }
+    if skipped.is_directory {
+        directory(workspace, &skipped.path)
+    } else {
+        workspace.display(&skipped.path)
+    }
 }

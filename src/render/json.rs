@@ -35,8 +35,10 @@ pub(super) fn write(view: &View) -> String {
 
 fn file(view: &FileView) -> Value {
     let finding = view.finding;
-    let excerpts =
-        finding.document.iter().flat_map(|document| view.excerpts.iter().map(|span| excerpt(document, span)));
+    let excerpts = finding
+        .document
+        .iter()
+        .flat_map(|document| view.excerpts.iter().map(|span| excerpt(document, span)));
     json!({
         "path": finding.path.to_string_lossy(),
         "score": rounded(finding.score),
@@ -50,7 +52,17 @@ fn file(view: &FileView) -> Value {
     })
 }
 
-fn declaration(Declaration { name, lines, score, judged, selected, relation, .. }: &Declaration) -> Value {
+fn declaration(
+    Declaration {
+        name,
+        lines,
+        score,
+        judged,
+        selected,
+        relation,
+        ..
+    }: &Declaration,
+) -> Value {
     let mut object = json!({"name": name, "start": lines.start, "end": lines.end, "score": rounded(*score), "judged": judged, "selected": selected});
     if let Some(relation) = relation {
         object["relation"] = json!(relation);

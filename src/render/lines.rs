@@ -16,7 +16,12 @@ pub(super) fn paths(report: &Report, options: Options) -> Vec<u8> {
         super::Format::NulPaths => [path.as_os_str().as_encoded_bytes(), b"\0"].concat(),
         _ => format!("{style}{}{style:#}\n", escape_path(path)).into_bytes(),
     };
-    report.files.iter().take(options.most_files).flat_map(|file| line(&file.path)).collect()
+    report
+        .files
+        .iter()
+        .take(options.most_files)
+        .flat_map(|file| line(&file.path))
+        .collect()
 }
 
 /// `path:line:column:text`, pointing at each declaration's name.
@@ -31,8 +36,11 @@ pub(super) fn vimgrep(report: &Report, options: Options) -> String {
                 escape(source)
             );
         };
-        let Some(text) =
-            file.document.as_ref().map(|document| document.text()).filter(|_| !file.declarations.is_empty())
+        let Some(text) = file
+            .document
+            .as_ref()
+            .map(|document| document.text())
+            .filter(|_| !file.declarations.is_empty())
         else {
             write(1, 1, "");
             continue;
@@ -42,7 +50,11 @@ pub(super) fn vimgrep(report: &Report, options: Options) -> String {
                 text.line_at(declaration.anchor),
                 line_around(text.as_str(), declaration.anchor, VIMGREP_REACH_BYTES),
             );
-            write(line, declaration.anchor - text.line_span(line).start + 1, &text[near]);
+            write(
+                line,
+                declaration.anchor - text.line_span(line).start + 1,
+                &text[near],
+            );
         }
     }
     out

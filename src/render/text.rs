@@ -42,13 +42,25 @@ impl Palette {
 }
 
 pub(super) fn write(view: &View, options: Options) -> String {
-    let plain = untrimmed(view, Options { colour: false, ..options });
+    let plain = untrimmed(
+        view,
+        Options {
+            colour: false,
+            ..options
+        },
+    );
     if plain.len() <= options.most_output_bytes {
-        return if options.colour { untrimmed(view, options) } else { plain };
+        return if options.colour {
+            untrimmed(view, options)
+        } else {
+            plain
+        };
     }
     // Even the notices pass the limit, so keep the lines that fit, or what fits of the first.
     let room = clip(&plain, options.most_output_bytes);
-    room.rfind('\n').map_or(room, |end| &room[..=end]).to_owned()
+    room.rfind('\n')
+        .map_or(room, |end| &room[..=end])
+        .to_owned()
 }
 
 pub(super) fn untrimmed(view: &View, options: Options) -> String {
@@ -57,9 +69,17 @@ pub(super) fn untrimmed(view: &View, options: Options) -> String {
     for problem in problems(report) {
         let _ = writeln!(out, "{alert}{problem}{alert:#}");
     }
-    out.extend(figures(report, options.stats).into_iter().map(|line| line + "\n"));
+    out.extend(
+        figures(report, options.stats)
+            .into_iter()
+            .map(|line| line + "\n"),
+    );
     if !report.instructions.is_empty() {
-        let paths: Vec<_> = report.instructions.iter().map(|path| escape_path(path)).collect();
+        let paths: Vec<_> = report
+            .instructions
+            .iter()
+            .map(|path| escape_path(path))
+            .collect();
         let _ = writeln!(out, "Instructions for agents: {}", paths.join(", "));
     }
     for file in &view.files {
@@ -90,8 +110,11 @@ fn status(report: &Report) -> String {
         Strength::Weak => "weak",
         Strength::None => "no",
     };
-    let mut line =
-        format!("jg: {}, {strength} match ({}). ", report.status.name(), report.judge.unwrap_or("local"));
+    let mut line = format!(
+        "jg: {}, {strength} match ({}). ",
+        report.status.name(),
+        report.judge.unwrap_or("local")
+    );
     line += if report.status == Status::Complete {
         "Ranked, not exhaustive."
     } else {
@@ -107,9 +130,11 @@ fn status(report: &Report) -> String {
 /// A line for each issue and warning.
 pub fn problems(report: &Report) -> Vec<String> {
     let labelled = [("Issue", &report.issues), ("Warning", &report.warnings)];
-    let all =
-        labelled.into_iter().flat_map(|(label, notices)| notices.iter().map(move |notice| (label, notice)));
-    all.map(|(label, notice)| format!("{label}: {}", escape(&notice.detail))).collect()
+    let all = labelled
+        .into_iter()
+        .flat_map(|(label, notices)| notices.iter().map(move |notice| (label, notice)));
+    all.map(|(label, notice)| format!("{label}: {}", escape(&notice.detail)))
+        .collect()
 }
 
 /// What a judged search covered and cost, and with `stats` what was scanned and skipped.
@@ -121,7 +146,11 @@ pub fn figures(report: &Report, stats: bool) -> Vec<String> {
         } else {
             String::new()
         };
-        let spent = if figures.budget_spent { " The budget is spent; the rest went unjudged." } else { "" };
+        let spent = if figures.budget_spent {
+            " The budget is spent; the rest went unjudged."
+        } else {
+            ""
+        };
         lines.push(format!(
             "Judged {} of {} and {}: {}{cached}, {}, ${:.4}.{spent}",
             figures.files_judged,
@@ -133,9 +162,16 @@ pub fn figures(report: &Report, stats: bool) -> Vec<String> {
         ));
     }
     if stats {
-        let skipped: Vec<_> =
-            figures.skipped.iter().map(|(reason, number)| format!("{number} {reason}")).collect();
-        let skipped = if skipped.is_empty() { "nothing".into() } else { skipped.join(", ") };
+        let skipped: Vec<_> = figures
+            .skipped
+            .iter()
+            .map(|(reason, number)| format!("{number} {reason}"))
+            .collect();
+        let skipped = if skipped.is_empty() {
+            "nothing".into()
+        } else {
+            skipped.join(", ")
+        };
         lines.push(format!(
             "Scanned {} in {} ms. Skipped {skipped}.",
             count(figures.files_scanned, "file"),
@@ -147,7 +183,15 @@ pub fn figures(report: &Report, stats: bool) -> Vec<String> {
 
 /// One line for each of a file's declarations, or one for the file if it has none.
 fn list(out: &mut String, file: &FileView, has_judge: bool, options: Options) {
-    let (Palette { path, number, faint, .. }, finding) = (Palette::new(options.colour), file.finding);
+    let (
+        Palette {
+            path,
+            number,
+            faint,
+            ..
+        },
+        finding,
+    ) = (Palette::new(options.colour), file.finding);
     let role = match finding.class {
         _ if finding.roles.contains(&Role::Implementation) => None,
         Some(Class::Documentation) => Some("docs"),
@@ -158,10 +202,16 @@ fn list(out: &mut String, file: &FileView, has_judge: bool, options: Options) {
     };
     // Pieces of one long line would read alike.
     let mut seen = BTreeSet::new();
-    let declarations: Vec<_> =
-        file.declarations.iter().filter(|found| seen.insert((found.lines, &found.name))).map(Some).collect();
-    for (place, declaration) in
-        declarations.iter().chain(declarations.is_empty().then_some(&None)).enumerate()
+    let declarations: Vec<_> = file
+        .declarations
+        .iter()
+        .filter(|found| seen.insert((found.lines, &found.name)))
+        .map(Some)
+        .collect();
+    for (place, declaration) in declarations
+        .iter()
+        .chain(declarations.is_empty().then_some(&None))
+        .enumerate()
     {
         let _ = write!(out, "{path}{}{path:#}", escape_path(&finding.path));
         if let Some(Declaration { lines, name, .. }) = declaration {
@@ -172,8 +222,9 @@ fn list(out: &mut String, file: &FileView, has_judge: bool, options: Options) {
                 escape(name)
             );
         }
-        let relation =
-            declaration.and_then(|declaration| declaration.relation).map(|relation| match relation {
+        let relation = declaration
+            .and_then(|declaration| declaration.relation)
+            .map(|relation| match relation {
                 Relation::Callee => "possible callee",
                 Relation::Inherited => "possibly inherited",
                 Relation::Caller => "possible caller",
@@ -181,18 +232,27 @@ fn list(out: &mut String, file: &FileView, has_judge: bool, options: Options) {
         let mut notes: Vec<String> = relation.or(role).into_iter().map(Into::into).collect();
         notes.extend(
             (has_judge
-                && !declaration.map_or(finding.judged, |found| found.judged || found.relation.is_some()))
+                && !declaration.map_or(finding.judged, |found| {
+                    found.judged || found.relation.is_some()
+                }))
             .then(|| "unjudged".into()),
         );
-        notes.extend(finding.document.is_none().then(|| "changed, source omitted".into()));
         notes.extend(
-            (place == 0 && !finding.copies.is_empty()).then(|| format!("+{} like it", finding.copies.len())),
+            finding
+                .document
+                .is_none()
+                .then(|| "changed, source omitted".into()),
         );
         notes.extend(
-            options.stats.then(|| {
-                format!("{:.2}", declaration.map_or(finding.score, |declaration| declaration.score))
-            }),
+            (place == 0 && !finding.copies.is_empty())
+                .then(|| format!("+{} like it", finding.copies.len())),
         );
+        notes.extend(options.stats.then(|| {
+            format!(
+                "{:.2}",
+                declaration.map_or(finding.score, |declaration| declaration.score)
+            )
+        }));
         if !notes.is_empty() {
             let _ = write!(out, " {faint}({}){faint:#}", notes.join(", "));
         }

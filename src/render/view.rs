@@ -30,7 +30,10 @@ pub(super) struct Omitted {
 impl<'a> View<'a> {
     pub fn fit(report: &'a Report, options: Options) -> Self {
         // What fits does not depend on colour, so that a terminal shows what a pipe gets.
-        let options = Options { colour: false, ..options };
+        let options = Options {
+            colour: false,
+            ..options
+        };
         let files = &report.files[..report.files.len().min(options.most_files)];
 
         // Every line of the list, as its file's place: each file's first, then the others by score.
@@ -40,9 +43,12 @@ impl<'a> View<'a> {
             .flat_map(|(at, file)| file.declarations.iter().skip(1).map(move |d| (at, d.score)))
             .collect();
         further.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let lines: Vec<_> = (0..files.len()).chain(further.into_iter().map(|(at, _)| at)).collect();
+        let lines: Vec<_> = (0..files.len())
+            .chain(further.into_iter().map(|(at, _)| at))
+            .collect();
         // No line is shorter than this, so a huge list is never written out just to be measured.
-        let counts: Vec<_> = (0..=lines.len().min(options.most_output_bytes / "a:1\n".len())).collect();
+        let counts: Vec<_> =
+            (0..=lines.len().min(options.most_output_bytes / "a:1\n".len())).collect();
         let fits = |&count: &usize| {
             text::untrimmed(&Self::listing(report, &lines[..count]), options).len()
                 <= options.most_output_bytes
@@ -68,7 +74,8 @@ impl<'a> View<'a> {
             finding,
             declarations: &finding.declarations[..count.min(finding.declarations.len())],
             excerpts: Vec::new(),
-            source_omitted: finding.document.is_none() || finding.declarations.iter().any(has_source),
+            source_omitted: finding.document.is_none()
+                || finding.declarations.iter().any(has_source),
         };
         let files: Vec<_> = report.files.iter().zip(counts).map(view).collect();
         let omitted = Omitted {
@@ -83,7 +90,11 @@ impl<'a> View<'a> {
                 .filter(|d| has_source(d))
                 .count(),
         };
-        Self { report, files, omitted }
+        Self {
+            report,
+            files,
+            omitted,
+        }
     }
 
     /// Adds each declaration's source that still fits, best first.
@@ -99,16 +110,23 @@ impl<'a> View<'a> {
 
         let (mut output, mut source) = (text::untrimmed(self, options).len(), 0);
         let mut sizes = vec![(0, 0); self.files.len()];
-        self.files.iter_mut().for_each(|file| file.source_omitted = file.finding.document.is_none());
+        self.files
+            .iter_mut()
+            .for_each(|file| file.source_omitted = file.finding.document.is_none());
         for (at, declaration) in wanted {
             let file = &mut self.files[at];
-            let Some(document) = &file.finding.document else { continue };
+            let Some(document) = &file.finding.document else {
+                continue;
+            };
             let merged = excerpts::merge(document.text(), &file.excerpts, &declaration.shown);
             let mut written = String::new();
             if options.most_output_bytes < usize::MAX {
                 excerpts::write(&mut written, file.finding, &merged, options);
             }
-            let size = (written.len(), merged.iter().map(|span| span.len()).sum::<usize>());
+            let size = (
+                written.len(),
+                merged.iter().map(|span| span.len()).sum::<usize>(),
+            );
             let totals = (output - sizes[at].0 + size.0, source - sizes[at].1 + size.1);
             if totals.0 <= options.most_output_bytes && totals.1 <= options.most_source_bytes {
                 ((output, source), sizes[at], file.excerpts) = (totals, size, merged);

@@ -24,11 +24,20 @@ const SAMPLES_BYTES: usize = 28_000;
 const MAX_SAMPLED_FILES: usize = 256;
 
 pub(super) fn plan(state: &mut State, round: &mut Round) {
-    let Some(packer) = round.packer(Stage::Directories, round.shares.anchors) else { return };
-    let best = state.evidence.admitted().into_iter().take(DONOR_FILES).map(|(file, _)| file);
+    let Some(packer) = round.packer(Stage::Directories, round.shares.anchors) else {
+        return;
+    };
+    let best = state
+        .evidence
+        .admitted()
+        .into_iter()
+        .take(DONOR_FILES)
+        .map(|(file, _)| file);
     let donors = state.library.open(best, Care::Parsed);
-    let Some((donor, anchors)) =
-        donors.iter().map(|donor| (donor, classes(donor))).find(|(_, names)| !names.is_empty())
+    let Some((donor, anchors)) = donors
+        .iter()
+        .map(|donor| (donor, classes(donor)))
+        .find(|(_, names)| !names.is_empty())
     else {
         return;
     };
@@ -45,7 +54,11 @@ pub(super) fn plan(state: &mut State, round: &mut Round) {
             inventory[*file].bytes <= MAX_PARSED_BYTES as u64
                 && Class::of(&inventory[*file].path) != Some(Class::Data)
         };
-        let files: Vec<_> = directory.files().filter(is_source).take(MAX_SAMPLED_FILES).collect();
+        let files: Vec<_> = directory
+            .files()
+            .filter(is_source)
+            .take(MAX_SAMPLED_FILES)
+            .collect();
         let snapshots: Vec<_> = files
             .par_iter()
             .filter_map(|&file| Some((&inventory[file].path, ranking.snapshot(file).ok()?)))
@@ -60,12 +73,17 @@ pub(super) fn plan(state: &mut State, round: &mut Round) {
             .zip(&snapshots)
             .map(|(name, (_, snapshot))| (&**name, snapshot.text.as_str()))
             .collect();
-        let item = Item::new(preview::samples(path, &texts, SAMPLES_BYTES), &questions::ANCHOR);
-        let sources = snapshots
-            .iter()
-            .map(|(file, snapshot)| Source { path: file.to_path_buf(), hash: Some(snapshot.hash) });
+        let item = Item::new(
+            preview::samples(path, &texts, SAMPLES_BYTES),
+            &questions::ANCHOR,
+        );
+        let sources = snapshots.iter().map(|(file, snapshot)| Source {
+            path: file.to_path_buf(),
+            hash: Some(snapshot.hash),
+        });
         if ranking.cancel.is_raised()
-            || !texts.is_empty() && !packer.offer(Subject::Directory(directory), item, sources.collect())
+            || !texts.is_empty()
+                && !packer.offer(Subject::Directory(directory), item, sources.collect())
         {
             break;
         }
@@ -74,7 +92,10 @@ pub(super) fn plan(state: &mut State, round: &mut Round) {
 
 /// A file's classes, likeliest first.
 fn classes(document: &Arc<Document>) -> String {
-    let units = document.best_units().into_iter().map(|unit| &document.units[unit]);
+    let units = document
+        .best_units()
+        .into_iter()
+        .map(|unit| &document.units[unit]);
     let mut seen = rustc_hash::FxHashSet::default();
     let names = units
         .filter(|unit| unit.kind == Kind::Type)

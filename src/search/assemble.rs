@@ -27,15 +27,28 @@ pub(super) fn report(mut state: State, judge: Option<&Judge>, started: Instant) 
 
     units.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.id.cmp(&b.id)));
     let mut by_file = BTreeMap::<FileId, Vec<ListedUnit>>::new();
-    units.into_iter().for_each(|unit| by_file.entry(unit.id.file).or_default().push(unit));
+    units
+        .into_iter()
+        .for_each(|unit| by_file.entry(unit.id.file).or_default().push(unit));
     let mut instructions = Vec::new();
     for file in files.iter().take(INSTRUCTED_FILES) {
-        let found = ranking.workspace.instructions_for(&ranking.inventory[file.id].path);
-        instructions
-            .extend(found.into_iter().filter(|path| !instructions.contains(path)).collect::<Vec<_>>());
+        let found = ranking
+            .workspace
+            .instructions_for(&ranking.inventory[file.id].path);
+        instructions.extend(
+            found
+                .into_iter()
+                .filter(|path| !instructions.contains(path))
+                .collect::<Vec<_>>(),
+        );
     }
     let find = |file: &ListedFile| {
-        finding(&state, file, by_file.get(&file.id).map_or(&[], Vec::as_slice), changed.contains(&file.id))
+        finding(
+            &state,
+            file,
+            by_file.get(&file.id).map_or(&[], Vec::as_slice),
+            changed.contains(&file.id),
+        )
     };
     let files: Vec<_> = files.par_iter().map(find).collect();
 
@@ -52,7 +65,9 @@ pub(super) fn report(mut state: State, judge: Option<&Judge>, started: Instant) 
         judge: judge.map(|judge| judge.endpoint.provider.name),
         strength: match files.first() {
             None => Strength::None,
-            Some(_) if evidence.is_confident() || stats.files_judged == 0 && ranking.is_strong() => {
+            Some(_)
+                if evidence.is_confident() || stats.files_judged == 0 && ranking.is_strong() =>
+            {
                 Strength::Strong
             }
             Some(_) => Strength::Weak,
@@ -74,25 +89,38 @@ pub(super) fn report(mut state: State, judge: Option<&Judge>, started: Instant) 
 }
 
 fn changed_files(state: &State, listed: &[ListedFile]) -> BTreeSet<FileId> {
-    let doubted: Vec<_> =
-        listed.iter().map(|file| file.id).chain(state.evidence.suspects.iter().copied()).collect();
+    let doubted: Vec<_> = listed
+        .iter()
+        .map(|file| file.id)
+        .chain(state.evidence.suspects.iter().copied())
+        .collect();
     let if_changed = |recheck: &mut Recheck, file: FileId| {
-        let hash = state.library.get(file).map(|document| document.snapshot.hash);
+        let hash = state
+            .library
+            .get(file)
+            .map(|document| document.snapshot.hash);
         (!recheck.holds(&state.ranking.inventory[file].path, hash)).then_some(file)
     };
     let changed = doubted
         .into_par_iter()
         .with_min_len(FILES_PER_RECHECK)
         .map_init(|| Recheck::new(state.ranking.workspace), if_changed);
-    changed.flatten().chain(state.library.lost.par_iter().copied()).collect()
+    changed
+        .flatten()
+        .chain(state.library.lost.par_iter().copied())
+        .collect()
 }
 
 fn finding(state: &State, file: &ListedFile, units: &[ListedUnit], has_changed: bool) -> Finding {
     let (workspace, inventory) = (state.ranking.workspace, &state.ranking.inventory);
     let class = Class::of(&inventory[file.id].path);
     let document = state.library.get(file.id).filter(|_| !has_changed);
-    let judged_roles =
-        state.evidence.files.get(&file.id).map(|file| file.roles.clone()).filter(|roles| !roles.is_empty());
+    let judged_roles = state
+        .evidence
+        .files
+        .get(&file.id)
+        .map(|file| file.roles.clone())
+        .filter(|roles| !roles.is_empty());
     let local_role = match (class, file.relation) {
         (Some(Class::Test), _) => Some(Role::Test),
         (Some(Class::Fixture), _) => Some(Role::Fixture),
@@ -106,10 +134,18 @@ fn finding(state: &State, file: &ListedFile, units: &[ListedUnit], has_changed: 
         score: file.score,
         judged: file.judged,
         roles: judged_roles.unwrap_or(local_role.into_iter().collect()),
-        copies: file.copies.iter().map(|&copy| workspace.display(&inventory[copy].path)).collect(),
+        copies: file
+            .copies
+            .iter()
+            .map(|&copy| workspace.display(&inventory[copy].path))
+            .collect(),
         declarations: document
             .iter()
-            .flat_map(|document| units.iter().map(|unit| declaration(&state.evidence, document, unit)))
+            .flat_map(|document| {
+                units
+                    .iter()
+                    .map(|unit| declaration(&state.evidence, document, unit))
+            })
             .collect(),
         document: document.cloned(),
         class,
@@ -126,7 +162,11 @@ fn declaration(evidence: &Evidence, document: &Document, listed: &ListedUnit) ->
         score: listed.score,
         selected: listed.selected,
         relation: listed.relation,
-        shown: if listed.is_shown { excerpt::spans(document, listed.id.unit) } else { Vec::new() },
+        shown: if listed.is_shown {
+            excerpt::spans(document, listed.id.unit)
+        } else {
+            Vec::new()
+        },
     }
 }
 
@@ -137,13 +177,22 @@ fn stats(state: &State, judge: Option<&Judge>, started: Instant) -> Stats {
         files_scanned: inventory.entries().len(),
         files_judged: files
             .clone()
-            .filter(|file| file.preview.answer().or(file.best_body().answer()).is_some())
+            .filter(|file| {
+                file.preview
+                    .answer()
+                    .or(file.best_body().answer())
+                    .is_some()
+            })
             .count(),
         declarations_judged: files
             .flat_map(|file| file.units.values())
             .filter(|unit| unit.body.answer().is_some())
             .count(),
-        skipped: inventory.skip_counts().into_iter().map(|(reason, count)| (reason.name(), count)).collect(),
+        skipped: inventory
+            .skip_counts()
+            .into_iter()
+            .map(|(reason, count)| (reason.name(), count))
+            .collect(),
         requests: usage.requests,
         cache_hits: usage.cache_hits,
         input_tokens: usage.input_tokens,

@@ -49,16 +49,29 @@ impl<'a> Crew<'a> {
         concurrency: usize,
         cancel: &'a Cancel,
     ) -> Self {
-        let lanes =
-            [(); 3].map(|()| unbounded()).map(|(jobs, queue)| Lane { jobs, queue, workers: 0, busy: 0 });
-        Self { workspace, judge, cancel, concurrency, lanes, verdicts: unbounded() }
+        let lanes = [(); 3].map(|()| unbounded()).map(|(jobs, queue)| Lane {
+            jobs,
+            queue,
+            workers: 0,
+            busy: 0,
+        });
+        Self {
+            workspace,
+            judge,
+            cancel,
+            concurrency,
+            lanes,
+            verdicts: unbounded(),
+        }
     }
 
     /// Runs a round, and returns its items in the order planned. It returns at once when the search is
     /// cancelled or the judge halts, with the answers that had arrived.
     pub fn run(&mut self, mut jobs: Vec<Job>) -> Vec<Done> {
-        let planned: Vec<_> =
-            jobs.iter_mut().map(|job| (job.stage as usize, std::mem::take(&mut job.subjects))).collect();
+        let planned: Vec<_> = jobs
+            .iter_mut()
+            .map(|job| (job.stage as usize, std::mem::take(&mut job.subjects)))
+            .collect();
         let mut answered: Vec<Vec<Outcome>> = vec![Vec::new(); jobs.len()];
         let (mut waiting, mut in_flight) = (jobs.into_iter().enumerate(), 0);
         loop {
@@ -79,11 +92,25 @@ impl<'a> Crew<'a> {
             in_flight -= 1;
         }
 
-        let unanswered = self.judge.halt().reason().cloned().map_or(Outcome::Cancelled, Outcome::Failed);
-        let items = planned.into_iter().zip(answered).flat_map(|((_, subjects), outcomes)| {
-            subjects.into_iter().zip(outcomes.into_iter().chain(std::iter::repeat(unanswered.clone())))
-        });
-        items.map(|(subject, outcome)| Done { subject, outcome }).collect()
+        let unanswered = self
+            .judge
+            .halt()
+            .reason()
+            .cloned()
+            .map_or(Outcome::Cancelled, Outcome::Failed);
+        let items = planned
+            .into_iter()
+            .zip(answered)
+            .flat_map(|((_, subjects), outcomes)| {
+                subjects.into_iter().zip(
+                    outcomes
+                        .into_iter()
+                        .chain(std::iter::repeat(unanswered.clone())),
+                )
+            });
+        items
+            .map(|(subject, outcome)| Done { subject, outcome })
+            .collect()
     }
 
     fn dispatch(&mut self, number: usize, job: Job) {
@@ -94,32 +121,49 @@ impl<'a> Crew<'a> {
             let (queue, verdicts) = (lane.queue.clone(), self.verdicts.0.clone());
             let work = move || {
                 for (number, job) in queue {
-                    let outcomes =
-                        panic::catch_unwind(AssertUnwindSafe(|| carry_out(&job, &workspace, &judge)));
+                    let outcomes = panic::catch_unwind(AssertUnwindSafe(|| {
+                        carry_out(&job, &workspace, &judge)
+                    }));
                     if verdicts.send((number, outcomes)).is_err() {
                         break;
                     }
                 }
             };
-            match thread::Builder::new().name(format!("{stage:?}")).stack_size(STACK_BYTES).spawn(work) {
+            match thread::Builder::new()
+                .name(format!("{stage:?}"))
+                .stack_size(STACK_BYTES)
+                .spawn(work)
+            {
                 Ok(_) => lane.workers += 1,
                 Err(_) if lane.workers > 0 => {}
                 Err(error) => {
                     let cause = format!("no thread could be started: {error}");
-                    self.judge.halt().raise(Failure::new(Fault::Unreachable, &self.judge.endpoint, &cause));
+                    self.judge.halt().raise(Failure::new(
+                        Fault::Unreachable,
+                        &self.judge.endpoint,
+                        &cause,
+                    ));
                 }
             }
         }
-        lane.jobs.send((number, job)).expect("the lane holds a receiver");
+        lane.jobs
+            .send((number, job))
+            .expect("the lane holds a receiver");
     }
 }
 
 fn carry_out(job: &Job, workspace: &Workspace, judge: &Judge) -> Vec<Outcome> {
     judge.ask(&job.batch, &|items| {
         let mut recheck = Recheck::new(workspace);
-        let mut hold =
-            |sources: &[Source]| sources.iter().all(|source| recheck.holds(&source.path, source.hash));
+        let mut hold = |sources: &[Source]| {
+            sources
+                .iter()
+                .all(|source| recheck.holds(&source.path, source.hash))
+        };
         let donors_hold = hold(&job.donors);
-        items.iter().map(|&item| donors_hold && hold(&job.sources[item])).collect()
+        items
+            .iter()
+            .map(|&item| donors_hold && hold(&job.sources[item]))
+            .collect()
     })
 }

@@ -31,8 +31,13 @@ pub(super) struct Walk {
 impl Walk {
     pub fn so_far(state: &State) -> Self {
         let (inventory, evidence) = (&state.ranking.inventory, &state.evidence);
-        let passed = evidence.directories.iter().filter(|(_, verdict)| verdict.is_above(PASS));
-        let mut entered: Vec<_> = passed.map(|(&directory, &verdict)| (directory, verdict)).collect();
+        let passed = evidence
+            .directories
+            .iter()
+            .filter(|(_, verdict)| verdict.is_above(PASS));
+        let mut entered: Vec<_> = passed
+            .map(|(&directory, &verdict)| (directory, verdict))
+            .collect();
         entered.push((inventory.top(), Verdict::Unasked));
         let mut walk = Self::default();
         while let Some((directory, verdict)) = entered.pop() {
@@ -41,7 +46,10 @@ impl Walk {
                     Listed::File(file) => walk.reached.push((file, verdict)),
                     Listed::Directory(child) => match evidence.directory(child) {
                         Verdict::Unasked
-                            if state.ranking.workspace.is_near_root(inventory.path(listed), 1) =>
+                            if state
+                                .ranking
+                                .workspace
+                                .is_near_root(inventory.path(listed), 1) =>
                         {
                             entered.push((child, Verdict::Unasked));
                         }
@@ -58,8 +66,9 @@ impl Walk {
 
 pub(super) fn plan(state: &mut State, round: &mut Round) {
     let reach = round.ledger.reach;
-    let Some(mut packer) =
-        round.packer(Stage::Directories, round.shares.directories).filter(|_| reach != Reach::WholeTree)
+    let Some(mut packer) = round
+        .packer(Stage::Directories, round.shares.directories)
+        .filter(|_| reach != Reach::WholeTree)
     else {
         return;
     };
@@ -67,16 +76,32 @@ pub(super) fn plan(state: &mut State, round: &mut Round) {
     // Source before tests and docs, below an admitted directory first, then by depth and by local rank.
     let place = |(directory, parent_passed): (Directory, bool)| {
         let path = inventory.path(Listed::Directory(directory));
-        let is_aside =
-            Class::of(&path.join("_")).is_some_and(|class| Some(class) != ranking.question.asks_for);
-        let local_rank = ranking.best.iter().position(|file| directory.range().contains(&file.id.0));
-        Reverse((is_aside, !parent_passed, path.iter().count(), local_rank.unwrap_or(usize::MAX), directory))
+        let is_aside = Class::of(&path.join("_"))
+            .is_some_and(|class| Some(class) != ranking.question.asks_for);
+        let local_rank = ranking
+            .best
+            .iter()
+            .position(|file| directory.range().contains(&file.id.0));
+        Reverse((
+            is_aside,
+            !parent_passed,
+            path.iter().count(),
+            local_rank.unwrap_or(usize::MAX),
+            directory,
+        ))
     };
     let mut queue: BinaryHeap<_> = Walk::so_far(state).unasked.into_iter().map(place).collect();
     while let Some(Reverse((.., directory))) = queue.pop() {
-        let budget = if reach == Reach::Thorough { preview::DIRECTORY_BYTES } else { BRIEF_BYTES };
+        let budget = if reach == Reach::Thorough {
+            preview::DIRECTORY_BYTES
+        } else {
+            BRIEF_BYTES
+        };
         let (evidence, named) = preview::directory(inventory, directory, budget);
-        let sources = named.iter().map(|&listed| Source { path: inventory.path(listed).into(), hash: None });
+        let sources = named.iter().map(|&listed| Source {
+            path: inventory.path(listed).into(),
+            hash: None,
+        });
         if !packer.offer(
             Subject::Directory(directory),
             Item::new(evidence, &questions::DIRECTORY),

@@ -57,7 +57,11 @@ pub(super) enum Verdict {
 
 impl Verdict {
     pub fn answer(self) -> Option<f32> {
-        if let Self::Answer(answer) = self { Some(answer) } else { None }
+        if let Self::Answer(answer) = self {
+            Some(answer)
+        } else {
+            None
+        }
     }
 
     pub fn is_above(self, threshold: f32) -> bool {
@@ -72,12 +76,17 @@ impl Verdict {
     /// How far the answer moves the odds from `neutral`, as a logarithm. Unknown moves nothing.
     pub fn log_odds(self, neutral: f32) -> f32 {
         let logit = |p: f32| (p.clamp(0.02, 0.98) / (1.0 - p.clamp(0.02, 0.98))).ln();
-        self.answer().map_or(0.0, |answer| logit(answer) - logit(neutral))
+        self.answer()
+            .map_or(0.0, |answer| logit(answer) - logit(neutral))
     }
 
     /// The better of two hearings: a file's chunks, or a directory's names and samples.
     fn or_better(self, answer: Option<f32>) -> Self {
-        [self.answer(), answer].into_iter().flatten().reduce(f32::max).map_or(Self::Unknown, Self::Answer)
+        [self.answer(), answer]
+            .into_iter()
+            .flatten()
+            .reduce(f32::max)
+            .map_or(Self::Unknown, Self::Answer)
     }
 }
 
@@ -94,7 +103,9 @@ pub(super) struct FileEvidence {
 
 impl FileEvidence {
     pub fn best_body(&self) -> Verdict {
-        self.units.values().fold(Verdict::Unasked, |best, unit| best.or_better(unit.body.answer()))
+        self.units.values().fold(Verdict::Unasked, |best, unit| {
+            best.or_better(unit.body.answer())
+        })
     }
 
     pub fn is_admitted(&self) -> bool {
@@ -127,7 +138,11 @@ pub(super) struct Evidence {
 impl Evidence {
     pub fn new(ranking: &Ranking) -> Self {
         Self {
-            local_chances: ranking.best.iter().map(|file| (file.id, file.chance)).collect(),
+            local_chances: ranking
+                .best
+                .iter()
+                .map(|file| (file.id, file.chance))
+                .collect(),
             ..Self::default()
         }
     }
@@ -136,7 +151,10 @@ impl Evidence {
         let answers: Vec<f32> = match outcome {
             Outcome::Answered(answers) => answers.iter().map(|answer| answer.get()).collect(),
             Outcome::Failed(failure) => {
-                self.failures.entry(failure.fault).or_insert((0, failure.message)).0 += 1;
+                self.failures
+                    .entry(failure.fault)
+                    .or_insert((0, failure.message))
+                    .0 += 1;
                 Vec::new()
             }
             Outcome::Stale => {
@@ -144,18 +162,22 @@ impl Evidence {
                 self.suspects.extend(match subject {
                     Subject::Directory(_) => None,
                     Subject::File(file) | Subject::Roles(file) => Some(file),
-                    Subject::Sketch(id) | Subject::Body(id) | Subject::FollowUp(id) => Some(id.file),
+                    Subject::Sketch(id) | Subject::Body(id) | Subject::FollowUp(id) => {
+                        Some(id.file)
+                    }
                 });
                 Vec::new()
             }
             Outcome::Cancelled => Vec::new(),
         };
-        let improve =
-            |verdict: &mut Verdict, answer: Option<&f32>| *verdict = verdict.or_better(answer.copied());
+        let improve = |verdict: &mut Verdict, answer: Option<&f32>| {
+            *verdict = verdict.or_better(answer.copied())
+        };
         match subject {
-            Subject::Directory(directory) => {
-                improve(self.directories.entry(directory).or_default(), answers.first())
-            }
+            Subject::Directory(directory) => improve(
+                self.directories.entry(directory).or_default(),
+                answers.first(),
+            ),
             Subject::File(file) => {
                 let file = self.files.entry(file).or_default();
                 improve(&mut file.preview, answers.first());
@@ -178,7 +200,9 @@ impl Evidence {
             // A follow-up's answer replaces the earlier one, and so may retract it. Its failure does not.
             Subject::Body(id) | Subject::FollowUp(id) => match answers[..] {
                 [relevant, scope, ref referenced @ ..] => {
-                    let score = referenced.iter().fold(relevant.min(scope), |score, p| score.max(*p));
+                    let score = referenced
+                        .iter()
+                        .fold(relevant.min(scope), |score, p| score.max(*p));
                     self.unit_mut(id).body = Verdict::Answer(score);
                 }
                 _ => improve(&mut self.unit_mut(id).body, None),
@@ -187,23 +211,40 @@ impl Evidence {
     }
 
     pub fn unit_mut(&mut self, id: UnitId) -> &mut UnitEvidence {
-        self.files.entry(id.file).or_default().units.entry(id.unit).or_default()
+        self.files
+            .entry(id.file)
+            .or_default()
+            .units
+            .entry(id.unit)
+            .or_default()
     }
 
     pub fn unit(&self, id: UnitId) -> UnitEvidence {
-        self.files.get(&id.file).and_then(|file| file.units.get(&id.unit)).copied().unwrap_or_default()
+        self.files
+            .get(&id.file)
+            .and_then(|file| file.units.get(&id.unit))
+            .copied()
+            .unwrap_or_default()
     }
 
     pub fn preview(&self, file: FileId) -> Verdict {
-        self.files.get(&file).map(|file| file.preview).unwrap_or_default()
+        self.files
+            .get(&file)
+            .map(|file| file.preview)
+            .unwrap_or_default()
     }
 
     pub fn directory(&self, directory: Directory) -> Verdict {
-        self.directories.get(&directory).copied().unwrap_or_default()
+        self.directories
+            .get(&directory)
+            .copied()
+            .unwrap_or_default()
     }
 
     pub fn local_chance(&self, file: FileId) -> f32 {
-        self.local_chances.get(&file).map_or(UNRANKED_CHANCE, |chance| chance.max(UNRANKED_CHANCE))
+        self.local_chances
+            .get(&file)
+            .map_or(UNRANKED_CHANCE, |chance| chance.max(UNRANKED_CHANCE))
     }
 
     /// The files that passed, best first, each with the log-odds that order it: the judge's answers,
@@ -220,8 +261,12 @@ impl Evidence {
                     + PRIOR_WEIGHT * self.local_chance(id).ln(),
             )
         };
-        let mut admitted: Vec<_> =
-            self.files.iter().filter(|(_, file)| file.is_admitted()).map(weigh).collect();
+        let mut admitted: Vec<_> = self
+            .files
+            .iter()
+            .filter(|(_, file)| file.is_admitted())
+            .map(weigh)
+            .collect();
         admitted.sort_by(|a, b| b.1.total_cmp(&a.1));
         admitted
     }
@@ -229,23 +274,35 @@ impl Evidence {
     /// The units whose bodies scored above `threshold`, best first.
     pub fn bodies_above(&self, threshold: f32) -> Vec<UnitId> {
         let units = self.files.iter().flat_map(|(&file, found)| {
-            found.units.iter().map(move |(&unit, found)| (UnitId { file, unit }, found))
+            found
+                .units
+                .iter()
+                .map(move |(&unit, found)| (UnitId { file, unit }, found))
         });
         let mut above: Vec<_> = units
             .filter_map(|(id, unit)| Some((id, unit.body.answer().filter(|&p| p > threshold)?)))
             .collect();
         above.sort_by(|a, b| {
-            b.1.total_cmp(&a.1).then(self.local_chance(b.0.file).total_cmp(&self.local_chance(a.0.file)))
+            b.1.total_cmp(&a.1).then(
+                self.local_chance(b.0.file)
+                    .total_cmp(&self.local_chance(a.0.file)),
+            )
         });
         above.into_iter().map(|(id, _)| id).collect()
     }
 
     pub fn is_confident(&self) -> bool {
-        self.files.values().any(|file| file.best_body().answer().is_some_and(|score| score >= CONFIDENT))
+        self.files.values().any(|file| {
+            file.best_body()
+                .answer()
+                .is_some_and(|score| score >= CONFIDENT)
+        })
     }
 
     /// Whether a file was turned down with no unit of it asked about, so that its document can be closed.
     pub fn is_done_with(&self, file: FileId) -> bool {
-        self.files.get(&file).is_some_and(|file| file.preview.is_at_most(LEAD) && file.units.is_empty())
+        self.files
+            .get(&file)
+            .is_some_and(|file| file.preview.is_at_most(LEAD) && file.units.is_empty())
     }
 }

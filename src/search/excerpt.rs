@@ -16,7 +16,10 @@ const HEADER_BYTES: usize = 200;
 /// The parts of a document to show for one unit, in order.
 pub(super) fn spans(document: &Document, unit: usize) -> Vec<Span> {
     let (text, own) = (document.text(), &document.units[unit]);
-    let headers = own.headers.iter().map(|&anchor| text.line_span(text.line_at(anchor)));
+    let headers = own
+        .headers
+        .iter()
+        .map(|&anchor| text.line_span(text.line_at(anchor)));
     let headers = headers.filter(|line| line.len() <= HEADER_BYTES && line.end < own.span.start);
     let is_short = own.lines.count() <= WHOLE_LINES && own.span.len() <= WHOLE_BYTES;
     let body = if is_short {

@@ -35,26 +35,49 @@ fn previews(state: &mut State, round: &mut Round) {
     if round.shares.files == 0 {
         return;
     }
-    let (queue, is_thorough) = (queue(state, round.ledger), round.ledger.reach == Reach::Thorough);
-    let Some(mut packer) = round.packer(Stage::Files, round.shares.files) else { return };
-    for files in queue.chunks(OPENED_AT_ONCE).take_while(|_| !state.ranking.cancel.is_raised()) {
-        for document in
-            state.library.open(files.iter().copied(), if is_thorough { Care::Parsed } else { Care::Rough })
-        {
+    let (queue, is_thorough) = (
+        queue(state, round.ledger),
+        round.ledger.reach == Reach::Thorough,
+    );
+    let Some(mut packer) = round.packer(Stage::Files, round.shares.files) else {
+        return;
+    };
+    for files in queue
+        .chunks(OPENED_AT_ONCE)
+        .take_while(|_| !state.ranking.cancel.is_raised())
+    {
+        for document in state.library.open(
+            files.iter().copied(),
+            if is_thorough {
+                Care::Parsed
+            } else {
+                Care::Rough
+            },
+        ) {
             let previews: Vec<_> = if is_thorough {
                 // Of data, the head says what the rest would.
-                let most = if Class::of(&document.path) == Some(Class::Data) { 1 } else { usize::MAX };
+                let most = if Class::of(&document.path) == Some(Class::Data) {
+                    1
+                } else {
+                    usize::MAX
+                };
                 preview::full_file(&document).take(most).collect()
             } else {
-                let rank =
-                    state.ranking.best.iter().position(|file| file.id == document.id).unwrap_or(usize::MAX);
+                let rank = state
+                    .ranking
+                    .best
+                    .iter()
+                    .position(|file| file.id == document.id)
+                    .unwrap_or(usize::MAX);
                 let bytes = BYTES_BY_RANK
                     .iter()
                     .find(|(below, _)| rank < *below)
                     .map_or(REACHED_BYTES, |tier| tier.1);
                 vec![preview::brief_file(&document, bytes)]
             };
-            let items = previews.into_iter().map(|evidence| Item::new(evidence, &questions::FILE));
+            let items = previews
+                .into_iter()
+                .map(|evidence| Item::new(evidence, &questions::FILE));
             if !packer.offer_all(Subject::File(document.id), items, Source::from(&*document)) {
                 return;
             }
@@ -65,14 +88,24 @@ fn previews(state: &mut State, round: &mut Round) {
 /// The files still to be previewed, likeliest first.
 fn queue(state: &State, ledger: &Ledger) -> Vec<FileId> {
     let (ranking, inventory) = (state.ranking, &state.ranking.inventory);
-    let Walk { mut reached, pruned, .. } = Walk::so_far(state);
+    let Walk {
+        mut reached,
+        pruned,
+        ..
+    } = Walk::so_far(state);
     if ledger.reach == Reach::WholeTree {
-        reached = inventory.top().files().map(|file| (file, Verdict::Unasked)).collect();
+        reached = inventory
+            .top()
+            .files()
+            .map(|file| (file, Verdict::Unasked))
+            .collect();
     }
-    let is_unasked =
-        |file: FileId| state.evidence.preview(file) == Verdict::Unasked && inventory[file].bytes > 0;
+    let is_unasked = |file: FileId| {
+        state.evidence.preview(file) == Verdict::Unasked && inventory[file].bytes > 0
+    };
     let is_aside = |file: FileId| {
-        Class::of(&inventory[file].path).is_some_and(|class| Some(class) != ranking.question.asks_for)
+        Class::of(&inventory[file].path)
+            .is_some_and(|class| Some(class) != ranking.question.asks_for)
     };
     let is_wanted = |file: FileId| match ledger.reach {
         Reach::BestFirst => Class::of(&inventory[file].path) != Some(Class::Data),
@@ -81,24 +114,46 @@ fn queue(state: &State, ledger: &Ledger) -> Vec<FileId> {
     reached.retain(|&(file, _)| is_unasked(file) && is_wanted(file));
 
     // Among the files that the walk reached: source first, then by its directory's answer and by local score.
-    let scores: FxHashMap<_, _> = ranking.rest.iter().map(|file| (file.id, file.score)).collect();
-    let mut reached: Vec<_> =
-        reached.into_iter().map(|(file, verdict)| (file, verdict, is_aside(file))).collect();
-    let local =
-        |file: &FileId| (state.evidence.local_chance(*file), scores.get(file).copied().unwrap_or(f32::MIN));
+    let scores: FxHashMap<_, _> = ranking
+        .rest
+        .iter()
+        .map(|file| (file.id, file.score))
+        .collect();
+    let mut reached: Vec<_> = reached
+        .into_iter()
+        .map(|(file, verdict)| (file, verdict, is_aside(file)))
+        .collect();
+    let local = |file: &FileId| {
+        (
+            state.evidence.local_chance(*file),
+            scores.get(file).copied().unwrap_or(f32::MIN),
+        )
+    };
     reached.sort_by(|a, b| {
         let by_answer = b.1.log_odds(PASS).total_cmp(&a.1.log_odds(PASS));
         a.2.cmp(&b.2)
             .then(by_answer)
-            .then(local(&b.0).partial_cmp(&local(&a.0)).unwrap_or(std::cmp::Ordering::Equal))
+            .then(
+                local(&b.0)
+                    .partial_cmp(&local(&a.0))
+                    .unwrap_or(std::cmp::Ordering::Equal),
+            )
             .then(a.0.cmp(&b.0))
     });
-    let (vouched, others): (Vec<_>, Vec<_>) =
-        reached.into_iter().partition(|(_, verdict, aside)| verdict.is_above(PASS) && !aside);
+    let (vouched, others): (Vec<_>, Vec<_>) = reached
+        .into_iter()
+        .partition(|(_, verdict, aside)| verdict.is_above(PASS) && !aside);
 
     let local = ranking.best.iter().map(|file| file.id);
-    let is_pruned = |file: &FileId| pruned.iter().any(|directory| directory.range().contains(&file.0));
-    let further = local.clone().skip(LOCAL_FILES).filter(|file| ledger.is_widened && !is_pruned(file));
+    let is_pruned = |file: &FileId| {
+        pruned
+            .iter()
+            .any(|directory| directory.range().contains(&file.0))
+    };
+    let further = local
+        .clone()
+        .skip(LOCAL_FILES)
+        .filter(|file| ledger.is_widened && !is_pruned(file));
     let others = others.into_iter().filter(|&(_, verdict, aside)| {
         ledger.is_widened || ledger.reach != Reach::BestFirst || !aside || verdict.is_above(PASS)
     });
@@ -110,16 +165,29 @@ fn queue(state: &State, ledger: &Ledger) -> Vec<FileId> {
         .chain(others.map(|found| found.0));
 
     // A copy is represented by the file that it is folded under.
-    let mut seen: FxHashSet<_> = ranking.best.iter().flat_map(|file| &file.copies).copied().collect();
-    all.filter(|&file| is_unasked(file) && seen.insert(file)).collect()
+    let mut seen: FxHashSet<_> = ranking
+        .best
+        .iter()
+        .flat_map(|file| &file.copies)
+        .copied()
+        .collect();
+    all.filter(|&file| is_unasked(file) && seen.insert(file))
+        .collect()
 }
 
 fn roles(state: &mut State, round: &mut Round) {
-    let Some(mut packer) = round.packer(Stage::Files, round.shares.roles) else { return };
+    let Some(mut packer) = round.packer(Stage::Files, round.shares.roles) else {
+        return;
+    };
     for (file, _) in state.evidence.admitted() {
         let is_unasked = state.evidence.files[&file].priority == Verdict::Unasked;
-        let Some(document) = state.library.get(file).filter(|_| is_unasked) else { continue };
-        let item = Item::new(preview::brief_file(document, ROLES_BYTES), &questions::ROLES);
+        let Some(document) = state.library.get(file).filter(|_| is_unasked) else {
+            continue;
+        };
+        let item = Item::new(
+            preview::brief_file(document, ROLES_BYTES),
+            &questions::ROLES,
+        );
         if !packer.offer(Subject::Roles(file), item, vec![Source::from(&**document)]) {
             break;
         }

@@ -26,14 +26,22 @@ const FULL_REFERENCES: usize = 200;
 
 pub(super) fn plan(state: &mut State, round: &mut Round) {
     let reach = round.ledger.reach;
-    let Some(packer) = round.packer(Stage::Selection, round.shares.follow_up) else { return };
+    let Some(packer) = round.packer(Stage::Selection, round.shares.follow_up) else {
+        return;
+    };
     let selected = state.evidence.bodies_above(PASS);
     let is_brief = reach == Reach::BestFirst;
-    let (all_bytes, unit_bytes) = if is_brief { BRIEF_EVIDENCE } else { FULL_EVIDENCE };
+    let (all_bytes, unit_bytes) = if is_brief {
+        BRIEF_EVIDENCE
+    } else {
+        FULL_EVIDENCE
+    };
 
     let (mut left, mut shown, mut donors) = (Bytes(all_bytes), Vec::new(), Vec::new());
     for id in &selected {
-        let Some(document) = state.library.get(id.file) else { continue };
+        let Some(document) = state.library.get(id.file) else {
+            continue;
+        };
         let body = preview::body(document, id.unit, unit_bytes);
         if !left.take(body.to_string().len()) {
             break;
@@ -47,9 +55,18 @@ pub(super) fn plan(state: &mut State, round: &mut Round) {
     let seeds = &selected[..shown.len()];
     let mut packer = packer.sharing("selected", Value::Array(shown), donors);
 
-    let most = if is_brief { BRIEF_REFERENCES } else { FULL_REFERENCES };
+    let most = if is_brief {
+        BRIEF_REFERENCES
+    } else {
+        FULL_REFERENCES
+    };
     let mut referred = references::in_other_files(state, seeds, NEIGHBOURS, most, Care::Parsed);
-    referred.extend(seeds.iter().flat_map(|&seed| references::in_same_file(state, seed)).take(most));
+    referred.extend(
+        seeds
+            .iter()
+            .flat_map(|&seed| references::in_same_file(state, seed))
+            .take(most),
+    );
     referred.retain(|(id, _)| !selected.contains(id));
 
     // What is new goes first. Then the doubtful on both sides of the line, and last the sure.
@@ -62,8 +79,14 @@ pub(super) fn plan(state: &mut State, round: &mut Round) {
         .map(|(id, relation)| (id, Some(relation)))
         .chain(again.into_iter().map(|id| (id, None)));
     for (id, relation) in queue.filter(|(id, _)| seen.insert(*id)) {
-        let Some(document) = state.library.get(id.file) else { continue };
-        let body = preview::body(document, id.unit, selection::body_bytes(reach).min(MAX_BODY_BYTES));
+        let Some(document) = state.library.get(id.file) else {
+            continue;
+        };
+        let body = preview::body(
+            document,
+            id.unit,
+            selection::body_bytes(reach).min(MAX_BODY_BYTES),
+        );
         if !packer.offer(
             Subject::FollowUp(id),
             Item::new(body, &questions::FOLLOW_UP),

@@ -21,11 +21,19 @@ pub(super) struct Library<'a> {
 
 impl<'a> Library<'a> {
     pub fn new(ranking: &'a Ranking<'a>) -> Self {
-        Self { ranking, open: BTreeMap::new(), lost: BTreeSet::new() }
+        Self {
+            ranking,
+            open: BTreeMap::new(),
+            lost: BTreeSet::new(),
+        }
     }
 
     /// The documents of those `files` that can be read, in order, cut with at least `care`.
-    pub fn open(&mut self, files: impl IntoIterator<Item = FileId>, care: Care) -> Vec<Arc<Document>> {
+    pub fn open(
+        &mut self,
+        files: impl IntoIterator<Item = FileId>,
+        care: Care,
+    ) -> Vec<Arc<Document>> {
         self.open_each(files.into_iter().map(|file| (file, care)).collect())
     }
 
@@ -35,13 +43,20 @@ impl<'a> Library<'a> {
             |(file, care): &&(FileId, Care)| !self.lost.contains(file) && !self.has(*file, *care);
         let mut missing: Vec<_> = files.iter().filter(is_missing).copied().collect();
         // The longest job goes first, so that it does not finish alone.
-        missing
-            .sort_by_key(|&(file, care)| std::cmp::Reverse((care, self.ranking.inventory[file].bytes, file)));
+        missing.sort_by_key(|&(file, care)| {
+            std::cmp::Reverse((care, self.ranking.inventory[file].bytes, file))
+        });
         missing.dedup();
         let open = |(file, care): (FileId, Care)| {
-            let kept = self.get(file).map(|document| Arc::clone(&document.snapshot));
+            let kept = self
+                .get(file)
+                .map(|document| Arc::clone(&document.snapshot));
             let snapshot = kept.or_else(|| self.ranking.snapshot(file).ok());
-            (file, snapshot.map(|snapshot| (Arc::new(self.ranking.document(file, snapshot, care)), care)))
+            (
+                file,
+                snapshot
+                    .map(|snapshot| (Arc::new(self.ranking.document(file, snapshot, care)), care)),
+            )
         };
         let opened: Vec<_> = missing.into_iter().par_bridge().map(open).collect();
         for (file, document) in opened {
@@ -50,7 +65,10 @@ impl<'a> Library<'a> {
                 None => drop(self.lost.insert(file)),
             }
         }
-        files.iter().filter_map(|&(file, _)| self.get(file).cloned()).collect()
+        files
+            .iter()
+            .filter_map(|&(file, _)| self.get(file).cloned())
+            .collect()
     }
 
     pub fn get(&self, file: FileId) -> Option<&Arc<Document>> {

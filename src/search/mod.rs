@@ -29,7 +29,9 @@ use evidence::Evidence;
 use library::Library;
 pub use plan::{Budget, DEFAULT_BUDGET, DEFAULT_CONCURRENCY, Plan};
 use plan::{Ledger, Shares};
-pub use report::{Declaration, Finding, Forecast, Notice, Relation, Report, Role, Stats, Status, Strength};
+pub use report::{
+    Declaration, Finding, Forecast, Notice, Relation, Report, Role, Stats, Status, Strength,
+};
 use round::{Job, Round};
 
 use crate::cancel::Cancel;
@@ -49,13 +51,20 @@ pub fn search(
     let mut state = State::new(&ranking);
     if let Some((judge, plan)) = judge {
         let mut crew = Crew::new(workspace, judge, plan.concurrency, cancel);
-        run_rounds(&mut state, plan, &mut |jobs| crew.run(jobs), &|| judge.halt().is_raised());
+        run_rounds(&mut state, plan, &mut |jobs| crew.run(jobs), &|| {
+            judge.halt().is_raised()
+        });
     }
     assemble::report(state, judge.map(|(judge, _)| &**judge), started)
 }
 
 /// What a judged search would send first, and the most that it could spend. Sends nothing.
-pub fn forecast(workspace: &Workspace, question: &Question, plan: Plan, cancel: &Cancel) -> Forecast {
+pub fn forecast(
+    workspace: &Workspace,
+    question: &Question,
+    plan: Plan,
+    cancel: &Cancel,
+) -> Forecast {
     let ranking = Ranking::new(workspace, question, cancel);
     let mut state = State::new(&ranking);
     let mut ledger = Ledger::open(plan, &mut state);
@@ -76,7 +85,11 @@ struct State<'a> {
 
 impl<'a> State<'a> {
     fn new(ranking: &'a Ranking<'a>) -> Self {
-        Self { ranking, library: Library::new(ranking), evidence: Evidence::new(ranking) }
+        Self {
+            ranking,
+            library: Library::new(ranking),
+            evidence: Evidence::new(ranking),
+        }
     }
 }
 
@@ -94,14 +107,22 @@ fn run_rounds(
         }
         let jobs = plan_round(state, ledger, shares);
         let asked = !jobs.is_empty();
-        ask(jobs).into_iter().for_each(|done| state.evidence.record(done));
-        state.library.keep(|file| !state.evidence.is_done_with(file));
+        ask(jobs)
+            .into_iter()
+            .for_each(|done| state.evidence.record(done));
+        state
+            .library
+            .keep(|file| !state.evidence.is_done_with(file));
         asked
     };
 
     let mut anchored = false;
     loop {
-        let rounds = ledger.schedule().iter().filter(|&&shares| run(state, &mut ledger, shares)).count();
+        let rounds = ledger
+            .schedule()
+            .iter()
+            .filter(|&&shares| run(state, &mut ledger, shares))
+            .count();
         if plan.budget != Budget::Unlimited && state.evidence.is_confident() {
             break;
         }

@@ -40,8 +40,17 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(budget: Budget, limits: Limits) -> Self {
-        let max_requests = if budget == Budget::Unlimited { MAX_THOROUGH_REQUESTS } else { MAX_REQUESTS };
-        Self { budget, max_requests, concurrency: DEFAULT_CONCURRENCY, limits }
+        let max_requests = if budget == Budget::Unlimited {
+            MAX_THOROUGH_REQUESTS
+        } else {
+            MAX_REQUESTS
+        };
+        Self {
+            budget,
+            max_requests,
+            concurrency: DEFAULT_CONCURRENCY,
+            limits,
+        }
     }
 
     /// The most that a search of `inventory` could be charged.
@@ -51,7 +60,11 @@ impl Plan {
             Budget::Tokens(budget) => budget.min(by_requests),
             Budget::Unlimited => {
                 // A byte goes out in a preview, a sample, a body and the follow-up, with questions around it.
-                let bytes: u64 = inventory.entries().iter().map(|entry| entry.bytes + 1_000).sum();
+                let bytes: u64 = inventory
+                    .entries()
+                    .iter()
+                    .map(|entry| entry.bytes + 1_000)
+                    .sum();
                 (Tokens::estimate(8 * bytes as usize) + MIN_PASS).min(by_requests)
             }
         }
@@ -71,20 +84,52 @@ pub(super) struct Shares {
 }
 
 impl Shares {
-    const NONE: Self =
-        Self { directories: 0, anchors: 0, files: 0, roles: 0, sketches: 0, bodies: 0, follow_up: 0 };
+    const NONE: Self = Self {
+        directories: 0,
+        anchors: 0,
+        files: 0,
+        roles: 0,
+        sketches: 0,
+        bodies: 0,
+        follow_up: 0,
+    };
 
     /// Find the files, then the units in them, then read those units.
     const BEST_FIRST: [Self; 3] = [
-        Self { directories: 7, files: 27, bodies: 7, ..Self::NONE },
-        Self { directories: 3, files: 7, roles: 3, sketches: 19, ..Self::NONE },
-        Self { bodies: 22, ..Self::NONE },
+        Self {
+            directories: 7,
+            files: 27,
+            bodies: 7,
+            ..Self::NONE
+        },
+        Self {
+            directories: 3,
+            files: 7,
+            roles: 3,
+            sketches: 19,
+            ..Self::NONE
+        },
+        Self {
+            bodies: 22,
+            ..Self::NONE
+        },
     ];
-    const EVERYTHING: [Self; 3] =
-        [Self { directories: 100, files: 100, roles: 100, bodies: 100, ..Self::NONE }; 3];
+    const EVERYTHING: [Self; 3] = [Self {
+        directories: 100,
+        files: 100,
+        roles: 100,
+        bodies: 100,
+        ..Self::NONE
+    }; 3];
 
-    pub const ANCHORS: Self = Self { anchors: 40, ..Self::NONE };
-    pub const CLOSING: Self = Self { follow_up: 10, ..Self::NONE };
+    pub const ANCHORS: Self = Self {
+        anchors: 40,
+        ..Self::NONE
+    };
+    pub const CLOSING: Self = Self {
+        follow_up: 10,
+        ..Self::NONE
+    };
 }
 
 /// How much of what it could ask a search means to ask.
@@ -127,7 +172,15 @@ impl Ledger {
             Budget::Unlimited => (Tokens(u64::MAX), UNLIMITED_PASS, Reach::Thorough),
             Budget::Tokens(budget) => {
                 let pass = budget.percent(PASS_SHARE).max(MIN_PASS).min(budget);
-                (budget, pass, if fits_whole(state, pass) { Reach::WholeTree } else { Reach::BestFirst })
+                (
+                    budget,
+                    pass,
+                    if fits_whole(state, pass) {
+                        Reach::WholeTree
+                    } else {
+                        Reach::BestFirst
+                    },
+                )
             }
         };
         let reserve = pass.percent(Shares::CLOSING.follow_up);
@@ -146,11 +199,19 @@ impl Ledger {
     }
 
     pub fn schedule(&self) -> &'static [Shares; 3] {
-        if self.reach == Reach::BestFirst { &Shares::BEST_FIRST } else { &Shares::EVERYTHING }
+        if self.reach == Reach::BestFirst {
+            &Shares::BEST_FIRST
+        } else {
+            &Shares::EVERYTHING
+        }
     }
 
     pub fn allowance(&self, share: u64) -> Tokens {
-        if self.reach == Reach::WholeTree && share > 0 { self.pass } else { self.pass.percent(share) }
+        if self.reach == Reach::WholeTree && share > 0 {
+            self.pass
+        } else {
+            self.pass.percent(share)
+        }
     }
 
     pub fn widen(&mut self) {
@@ -188,11 +249,22 @@ impl Ledger {
 fn fits_whole(state: &mut State, pass: Tokens) -> bool {
     let (inventory, room) = (&state.ranking.inventory, pass.percent(75));
     let brief = |bytes: u64| {
-        Tokens::estimate(bytes as usize + super::files::REACHED_BYTES.min(bytes as usize)) + ITEM_TOKENS
+        Tokens::estimate(bytes as usize + super::files::REACHED_BYTES.min(bytes as usize))
+            + ITEM_TOKENS
     };
-    let source: Tokens = inventory.entries().iter().map(|entry| brief(entry.bytes)).sum();
+    let source: Tokens = inventory
+        .entries()
+        .iter()
+        .map(|entry| brief(entry.bytes))
+        .sum();
     source <= room && {
         let documents = state.library.open(inventory.top().files(), Care::Parsed);
-        source + documents.iter().flat_map(|document| &document.units).map(|_| ITEM_TOKENS).sum() <= room
+        source
+            + documents
+                .iter()
+                .flat_map(|document| &document.units)
+                .map(|_| ITEM_TOKENS)
+                .sum()
+            <= room
     }
 }

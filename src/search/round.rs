@@ -31,7 +31,10 @@ pub(super) struct Source {
 
 impl From<&Document> for Source {
     fn from(document: &Document) -> Self {
-        Self { path: document.path.clone(), hash: Some(document.snapshot.hash) }
+        Self {
+            path: document.path.clone(),
+            hash: Some(document.snapshot.hash),
+        }
     }
 }
 
@@ -54,13 +57,20 @@ pub(super) struct Round<'a> {
 
 impl<'a> Round<'a> {
     pub fn new(question: &'a Question, ledger: &'a mut Ledger, shares: Shares) -> Self {
-        Self { question, ledger, shares, jobs: Vec::new() }
+        Self {
+            question,
+            ledger,
+            shares,
+            jobs: Vec::new(),
+        }
     }
 
     /// Starts packing a stage's items, within `share`. `None` if that is nothing.
     pub fn packer(&mut self, stage: Stage, share: u64) -> Option<Packer<'_, 'a>> {
-        let (left, empty) =
-            (self.ledger.allowance(share), Batch::new(questions::shared(self.question, None)));
+        let (left, empty) = (
+            self.ledger.allowance(share),
+            Batch::new(questions::shared(self.question, None)),
+        );
         (share > 0).then_some(Packer {
             round: self,
             stage,
@@ -93,14 +103,22 @@ impl Packer<'_, '_> {
     /// Puts `evidence` beside the items of every request, under `name`.
     pub fn sharing(self, name: &str, evidence: Value, donors: Vec<Source>) -> Self {
         Self {
-            empty: Batch::new(questions::shared(self.round.question, Some((name, evidence)))),
+            empty: Batch::new(questions::shared(
+                self.round.question,
+                Some((name, evidence)),
+            )),
             donors,
             ..self
         }
     }
 
     /// Offers the items that together stand for one subject. Once one is in, the share does not stop the rest.
-    pub fn offer_all(&mut self, subject: Subject, items: impl Iterator<Item = Item>, source: Source) -> bool {
+    pub fn offer_all(
+        &mut self,
+        subject: Subject,
+        items: impl Iterator<Item = Item>,
+        source: Source,
+    ) -> bool {
         items.enumerate().all(|(place, item)| {
             self.may_overdraw |= place > 0;
             self.offer(subject, item, vec![source.clone()])
@@ -111,9 +129,20 @@ impl Packer<'_, '_> {
     pub fn offer(&mut self, subject: Subject, item: Item, sources: Vec<Source>) -> bool {
         let Round { ledger, jobs, .. } = &mut *self.round;
         let has_room = |job: &Job| {
-            let bodies = job.subjects.iter().filter(|subject| subject.is_body()).count();
+            let bodies = job
+                .subjects
+                .iter()
+                .filter(|subject| subject.is_body())
+                .count();
             let is_group_full = bodies >= GROUP_BODIES
-                || job.batch.items().iter().map(|item| item.bytes).sum::<usize>() + item.bytes > GROUP_BYTES;
+                || job
+                    .batch
+                    .items()
+                    .iter()
+                    .map(|item| item.bytes)
+                    .sum::<usize>()
+                    + item.bytes
+                    > GROUP_BYTES;
             let is_same_kind = job.stage == self.stage
                 && (!self.is_first || job.donors.is_empty() && self.donors.is_empty());
             is_same_kind
@@ -125,21 +154,33 @@ impl Packer<'_, '_> {
             return true;
         }
         let opens_request = !jobs.last().is_some_and(has_room);
-        let cost = item.tokens + if opens_request { self.empty.tokens() } else { Tokens(0) };
+        let cost = item.tokens
+            + if opens_request {
+                self.empty.tokens()
+            } else {
+                Tokens(0)
+            };
         let is_affordable = cost <= self.left || self.may_overdraw;
         if !is_affordable || !ledger.charge(cost, opens_request) {
             return false;
         }
         if opens_request {
             let (batch, donors) = (self.empty.clone(), self.donors.clone());
-            jobs.push(Job { stage: self.stage, batch, donors, subjects: Vec::new(), sources: Vec::new() });
+            jobs.push(Job {
+                stage: self.stage,
+                batch,
+                donors,
+                subjects: Vec::new(),
+                sources: Vec::new(),
+            });
         }
         if let Some(job) = jobs.last_mut() {
             job.batch.push(item);
             job.subjects.push(subject);
             job.sources.push(sources);
         }
-        (self.left, self.is_first, self.may_overdraw) = (self.left.saturating_sub(cost), false, false);
+        (self.left, self.is_first, self.may_overdraw) =
+            (self.left.saturating_sub(cost), false, false);
         true
     }
 }

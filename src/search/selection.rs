@@ -40,18 +40,28 @@ pub(super) fn plan(state: &mut State, round: &mut Round) {
     }
     let queue = queue(state, reach);
     if let Some(mut packer) = round.packer(Stage::Selection, shares.sketches) {
-        for (id, document) in
-            queue.iter().filter(|(id, _)| state.evidence.unit(*id).sketch == Verdict::Unasked)
+        for (id, document) in queue
+            .iter()
+            .filter(|(id, _)| state.evidence.unit(*id).sketch == Verdict::Unasked)
         {
-            let item = Item::new(preview::sketch(document, id.unit, SKETCH_BYTES), &questions::SKETCH);
+            let item = Item::new(
+                preview::sketch(document, id.unit, SKETCH_BYTES),
+                &questions::SKETCH,
+            );
             if !packer.offer(Subject::Sketch(*id), item, vec![Source::from(&**document)]) {
                 break;
             }
         }
     }
     if let Some(mut packer) = round.packer(Stage::Selection, shares.bodies) {
-        for (id, document) in queue.iter().take_while(|_| !state.ranking.cancel.is_raised()) {
-            let item = Item::new(preview::body(document, id.unit, body_bytes(reach)), &questions::BODY);
+        for (id, document) in queue
+            .iter()
+            .take_while(|_| !state.ranking.cancel.is_raised())
+        {
+            let item = Item::new(
+                preview::body(document, id.unit, body_bytes(reach)),
+                &questions::BODY,
+            );
             if !packer.offer(Subject::Body(*id), item, vec![Source::from(&**document)]) {
                 break;
             }
@@ -60,21 +70,36 @@ pub(super) fn plan(state: &mut State, round: &mut Round) {
 }
 
 pub(super) fn body_bytes(reach: Reach) -> usize {
-    if reach == Reach::BestFirst { BRIEF_BODY_BYTES } else { preview::BODY_BYTES }
+    if reach == Reach::BestFirst {
+        BRIEF_BODY_BYTES
+    } else {
+        preview::BODY_BYTES
+    }
 }
 
 /// The units whose bodies have not been asked about, likeliest first.
 fn queue(state: &mut State, reach: Reach) -> Vec<(UnitId, Arc<Document>)> {
     let files = files(state, reach);
     let best = files.first().map_or(0.0, |(_, odds)| *odds);
-    state.library.open(files.iter().map(|(file, _)| *file), Care::Parsed);
+    state
+        .library
+        .open(files.iter().map(|(file, _)| *file), Care::Parsed);
     let mut queue = Vec::new();
     for (file, file_odds) in files {
-        let Some(document) = state.library.get(file) else { continue };
+        let Some(document) = state.library.get(file) else {
+            continue;
+        };
         let is_read_whole = reach == Reach::WholeTree
-            || state.evidence.files.get(&file).is_some_and(|file| file.is_admitted());
+            || state
+                .evidence
+                .files
+                .get(&file)
+                .is_some_and(|file| file.is_admitted());
         for (unit, chance) in document.chances.iter().enumerate() {
-            let (id, known) = (UnitId { file, unit }, state.evidence.unit(UnitId { file, unit }));
+            let (id, known) = (
+                UnitId { file, unit },
+                state.evidence.unit(UnitId { file, unit }),
+            );
             let odds = file_odds
                 + LOCAL_UNIT_WEIGHT * chance.ln()
                 + ANSWER_WEIGHT * known.sketch.log_odds(NEUTRAL_SKETCH);
@@ -84,7 +109,10 @@ fn queue(state: &mut State, reach: Reach) -> Vec<(UnitId, Arc<Document>)> {
         }
     }
     queue.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-    queue.into_iter().map(|(_, id, document)| (id, document)).collect()
+    queue
+        .into_iter()
+        .map(|(_, id, document)| (id, document))
+        .collect()
 }
 
 /// The files worth reading in, with their log-odds, likeliest first.
@@ -98,40 +126,71 @@ fn files(state: &State, reach: Reach) -> Vec<(FileId, f32)> {
             .filter(|file| !ranking.best.iter().any(|best| best.copies.contains(file)))
             .collect(),
         Reach::BestFirst | Reach::Thorough => {
-            let unjudged =
-                ranking.best.iter().take(UNJUDGED_FILES).filter(|file| file.class != Some(Class::Data));
-            let unjudged =
-                unjudged.map(|file| file.id).filter(|&file| evidence.preview(file).answer().is_none());
-            let likely =
-                evidence.files.iter().filter(|(_, file)| file.is_admitted() || file.preview.is_above(LEAD));
+            let unjudged = ranking
+                .best
+                .iter()
+                .take(UNJUDGED_FILES)
+                .filter(|file| file.class != Some(Class::Data));
+            let unjudged = unjudged
+                .map(|file| file.id)
+                .filter(|&file| evidence.preview(file).answer().is_none());
+            let likely = evidence
+                .files
+                .iter()
+                .filter(|(_, file)| file.is_admitted() || file.preview.is_above(LEAD));
             likely.map(|(&file, _)| file).chain(unjudged).collect()
         }
     };
     files.sort_unstable();
     files.dedup();
     let odds = |file: FileId| {
-        let body = evidence.files.get(&file).map_or(0.0, |file| file.best_body().log_odds(PASS).max(0.0));
-        let answer = evidence.preview(file).log_odds(PASS).max(body).min(MAX_ANSWER_ODDS);
-        let answer = if body > 0.0 { answer } else { answer.min(evidence.preview(file).log_odds(PASS)) };
+        let body = evidence
+            .files
+            .get(&file)
+            .map_or(0.0, |file| file.best_body().log_odds(PASS).max(0.0));
+        let answer = evidence
+            .preview(file)
+            .log_odds(PASS)
+            .max(body)
+            .min(MAX_ANSWER_ODDS);
+        let answer = if body > 0.0 {
+            answer
+        } else {
+            answer.min(evidence.preview(file).log_odds(PASS))
+        };
         ANSWER_WEIGHT * answer + LOCAL_FILE_WEIGHT * evidence.local_chance(file).ln()
     };
     let mut files: Vec<_> = files.into_iter().map(|file| (file, odds(file))).collect();
     files.sort_by(|a, b| b.1.total_cmp(&a.1));
     let best = files.first().map_or(0.0, |(_, odds)| *odds);
-    let is_admitted = |file: &FileId| evidence.files.get(file).is_some_and(|file| file.is_admitted());
+    let is_admitted = |file: &FileId| {
+        evidence
+            .files
+            .get(file)
+            .is_some_and(|file| file.is_admitted())
+    };
     files.retain(|(file, odds)| {
         reach == Reach::WholeTree || is_admitted(file) || *odds >= best + MIN_ODDS.ln()
     });
     if reach == Reach::BestFirst {
         let is_unread = |file: &FileId| {
-            let asked = evidence
-                .files
-                .get(file)
-                .map_or(0, |file| file.units.values().filter(|unit| unit.body != Verdict::Unasked).count());
+            let asked = evidence.files.get(file).map_or(0, |file| {
+                file.units
+                    .values()
+                    .filter(|unit| unit.body != Verdict::Unasked)
+                    .count()
+            });
             !state.library.has(*file, Care::Parsed)
-                || state.library.get(*file).is_some_and(|document| asked < document.units.len())
+                || state
+                    .library
+                    .get(*file)
+                    .is_some_and(|document| asked < document.units.len())
         };
-        files = files.into_iter().filter(|(file, _)| is_unread(file)).take(OPEN_FILES).collect();
+        files = files
+            .into_iter()
+            .filter(|(file, _)| is_unread(file))
+            .take(OPEN_FILES)
+            .collect();
     }
     files
 }

@@ -20,7 +20,12 @@ struct Cutter<'a> {
 }
 
 pub(super) fn units(text: &Text, declarations: Vec<Declaration>) -> Vec<Unit> {
-    let mut cutter = Cutter { text, open: Vec::new(), done: 0, units: Vec::new() };
+    let mut cutter = Cutter {
+        text,
+        open: Vec::new(),
+        done: 0,
+        units: Vec::new(),
+    };
     for mut declaration in declarations {
         let source = text.as_str();
         declaration.span = source.floor_char_boundary(declaration.span.start)
@@ -29,8 +34,12 @@ pub(super) fn units(text: &Text, declarations: Vec<Declaration>) -> Vec<Unit> {
         cutter.widen(&mut declaration.span);
         cutter.emit_until(declaration.span.start);
         // Error recovery can report declarations that overlap without nesting.
-        declaration.span.end =
-            declaration.span.end.min(cutter.open.last().map_or(usize::MAX, |outer| outer.span.end));
+        declaration.span.end = declaration.span.end.min(
+            cutter
+                .open
+                .last()
+                .map_or(usize::MAX, |outer| outer.span.end),
+        );
         cutter.open.push(declaration);
     }
     cutter.close_until(usize::MAX);
@@ -40,7 +49,12 @@ pub(super) fn units(text: &Text, declarations: Vec<Declaration>) -> Vec<Unit> {
 
 impl Cutter<'_> {
     fn close_until(&mut self, offset: usize) {
-        while let Some(end) = self.open.last().map(|inner| inner.span.end).filter(|&end| end <= offset) {
+        while let Some(end) = self
+            .open
+            .last()
+            .map(|inner| inner.span.end)
+            .filter(|&end| end <= offset)
+        {
             self.emit_until(end);
             self.open.pop();
         }
@@ -49,17 +63,27 @@ impl Cutter<'_> {
     /// Takes in the modifiers before a declaration, and the `;` or comment after it.
     fn widen(&self, span: &mut Span) {
         let lines = self.text.lines_of(span);
-        let (first, last) = (self.text.line_span(lines.start), self.text.line_span(lines.end));
-        let shares_line =
-            self.open.last().is_some_and(|outer| outer.anchor >= first.start && outer.anchor < span.start);
-        if first.start >= self.done && span.start - first.start <= MAX_PREFIX_BYTES && !shares_line {
+        let (first, last) = (
+            self.text.line_span(lines.start),
+            self.text.line_span(lines.end),
+        );
+        let shares_line = self
+            .open
+            .last()
+            .is_some_and(|outer| outer.anchor >= first.start && outer.anchor < span.start);
+        if first.start >= self.done && span.start - first.start <= MAX_PREFIX_BYTES && !shares_line
+        {
             span.start = first.start;
         }
         if let Some(rest) = self.text.as_str().get(span.end..last.end) {
             let after = rest.trim_start_matches([';', ',', ')', ' ', '\t']);
             let is_comment = rest.len() <= 2 * MAX_PREFIX_BYTES
                 && ["//", "/*", "#"].iter().any(|mark| after.starts_with(mark));
-            span.end += if is_comment { rest.len() } else { rest.len() - after.len() };
+            span.end += if is_comment {
+                rest.len()
+            } else {
+                rest.len() - after.len()
+            };
         }
     }
 
@@ -89,7 +113,10 @@ impl Cutter<'_> {
                 self.emit(trim(self.text, start..end));
                 (start, rows) = (end, 0);
             }
-            if row.is_empty() && row.start - start > TEXT_BLOCK_BYTES / 2 && most_lines == usize::MAX {
+            if row.is_empty()
+                && row.start - start > TEXT_BLOCK_BYTES / 2
+                && most_lines == usize::MAX
+            {
                 pause = Some(row.start);
             }
             rows += 1;
@@ -105,7 +132,13 @@ impl Cutter<'_> {
         let own = self.open.last();
         let opening = own.filter(|own| span.contains(&own.anchor));
         // A member is named after its owner alone, however deep that owner is.
-        let names: Vec<_> = self.open.iter().rev().take(2).map(|open| open.name.as_str()).collect();
+        let names: Vec<_> = self
+            .open
+            .iter()
+            .rev()
+            .take(2)
+            .map(|open| open.name.as_str())
+            .collect();
         let name = match names[..] {
             [member, owner] if !member.contains('.') => {
                 format!("{}.{member}", owner.rsplit('.').next().unwrap_or(owner))
@@ -117,7 +150,12 @@ impl Cutter<'_> {
             name,
             kind: own.map_or(Kind::Text, |own| own.kind),
             anchor: opening.map_or(span.start, |own| own.anchor),
-            headers: self.open.iter().map(|open| open.anchor).filter(|&anchor| anchor < span.start).collect(),
+            headers: self
+                .open
+                .iter()
+                .map(|open| open.anchor)
+                .filter(|&anchor| anchor < span.start)
+                .collect(),
             bases: opening.map(|own| own.bases.clone()).unwrap_or_default(),
             opens: opening.is_some(),
             span,
@@ -135,7 +173,9 @@ fn trim(text: &Text, span: Span) -> Span {
     let end = if content == 0 {
         start
     } else {
-        source[content..].find('\n').map_or(source.len(), |at| content + at)
+        source[content..]
+            .find('\n')
+            .map_or(source.len(), |at| content + at)
     };
     span.start + start..span.start + end
 }

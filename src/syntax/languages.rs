@@ -92,12 +92,27 @@ const fn c_like(load: fn() -> tree_sitter::Language) -> Grammar {
     }
 }
 
-const fn code(family: &'static str, endings: Names, interpreters: Names, grammar: Grammar) -> Language {
-    Language { family, endings, interpreters, structure: Structure::Tree(grammar) }
+const fn code(
+    family: &'static str,
+    endings: Names,
+    interpreters: Names,
+    grammar: Grammar,
+) -> Language {
+    Language {
+        family,
+        endings,
+        interpreters,
+        structure: Structure::Tree(grammar),
+    }
 }
 
 const fn prose(endings: Names, markup: Markup) -> Language {
-    Language { family: "prose", endings, interpreters: &[], structure: Structure::Headings(markup) }
+    Language {
+        family: "prose",
+        endings,
+        interpreters: &[],
+        structure: Structure::Headings(markup),
+    }
 }
 
 #[rustfmt::skip]
@@ -196,14 +211,22 @@ static LANGUAGES: &[Language] = &[
 /// A file's language, by its name or else by its `#!` line.
 pub(super) fn of(path: &Path, first_line: &str) -> Option<&'static Language> {
     let ending = path.extension().or(path.file_name())?;
-    let by_name =
-        |language: &&Language| language.endings.iter().any(|known| ending.eq_ignore_ascii_case(known));
+    let by_name = |language: &&Language| {
+        language
+            .endings
+            .iter()
+            .any(|known| ending.eq_ignore_ascii_case(known))
+    };
     LANGUAGES.iter().find(by_name).or_else(|| {
-        let mut programs =
-            first_line.strip_prefix("#!")?.split_whitespace().filter_map(|word| word.rsplit('/').next());
+        let mut programs = first_line
+            .strip_prefix("#!")?
+            .split_whitespace()
+            .filter_map(|word| word.rsplit('/').next());
         let program = programs.find(|word| *word != "env" && !word.starts_with('-'))?;
         let program = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        LANGUAGES.iter().find(|language| language.interpreters.contains(&program))
+        LANGUAGES
+            .iter()
+            .find(|language| language.interpreters.contains(&program))
     })
 }
 
@@ -214,14 +237,24 @@ mod tests {
     #[test]
     fn every_node_kind_in_the_table_is_one_that_a_grammar_of_its_family_has() {
         let grammars = || {
-            LANGUAGES.iter().filter_map(|language| match &language.structure {
-                Structure::Tree(grammar) => Some((language.family, grammar)),
-                Structure::Headings(_) => None,
-            })
+            LANGUAGES
+                .iter()
+                .filter_map(|language| match &language.structure {
+                    Structure::Tree(grammar) => Some((language.family, grammar)),
+                    Structure::Headings(_) => None,
+                })
         };
         for (family, g) in grammars() {
-            for kind in [g.functions, g.types, g.bindings, g.lambdas, g.lead_ins, g.test_calls, g.macro_calls]
-                .concat()
+            for kind in [
+                g.functions,
+                g.types,
+                g.bindings,
+                g.lambdas,
+                g.lead_ins,
+                g.test_calls,
+                g.macro_calls,
+            ]
+            .concat()
             {
                 let mut kin = grammars().filter(|(other, _)| *other == family);
                 assert!(

@@ -79,7 +79,9 @@ pub fn outline(path: &Path, text: &Text, cancel: &Cancel) -> Vec<Unit> {
         text,
         match structure(path, text) {
             Some(Structure::Tree(grammar)) => match tree::declarations(grammar, text, cancel) {
-                Some(parsed) if parsed.has_errors => rough::with_lost_functions(parsed.declarations, text),
+                Some(parsed) if parsed.has_errors => {
+                    rough::with_lost_functions(parsed.declarations, text)
+                }
                 Some(parsed) => parsed.declarations,
                 None => rough::declarations(text),
             },
@@ -101,15 +103,23 @@ pub fn rough_outline(path: &Path, text: &Text) -> Vec<Unit> {
 /// Whether a unit of a rough outline is fit to quote: by itself it parses, with no error, as one whole
 /// declaration. That costs a small part of parsing its file.
 pub fn confirms(path: &Path, text: &Text, unit: &Unit) -> bool {
-    let Some(Structure::Tree(grammar)) = structure(path, text) else { return true };
+    let Some(Structure::Tree(grammar)) = structure(path, text) else {
+        return true;
+    };
     let alone = Text::new(format!("{}\n", &text[unit.span.clone()]));
     let is_whole = |found: &[Unit]| matches!(found, [only] if only.span.len() == unit.span.len() && only.own_name() == unit.own_name());
-    let parsed = unit.opens.then(|| tree::declarations(grammar, &alone, &Cancel::default())).flatten();
-    parsed.is_some_and(|parsed| !parsed.has_errors && is_whole(&cut::units(&alone, parsed.declarations)))
+    let parsed = unit
+        .opens
+        .then(|| tree::declarations(grammar, &alone, &Cancel::default()))
+        .flatten();
+    parsed.is_some_and(|parsed| {
+        !parsed.has_errors && is_whole(&cut::units(&alone, parsed.declarations))
+    })
 }
 
 fn structure(path: &Path, text: &Text) -> Option<&'static Structure> {
-    let language = languages::of(path, text.line(1)).filter(|_| text.as_str().len() <= MAX_PARSED_BYTES)?;
+    let language =
+        languages::of(path, text.line(1)).filter(|_| text.as_str().len() <= MAX_PARSED_BYTES)?;
     Some(&language.structure)
 }
 

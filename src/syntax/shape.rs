@@ -20,7 +20,10 @@ pub fn definition(line: &str) -> Option<(Kind, Span)> {
         let start = line.len() - rest.len();
         Some((kind, start..start + leading_name(rest).len())).filter(|(_, span)| !span.is_empty())
     };
-    if let Some(name) = rest.strip_prefix("#define ").or(rest.strip_prefix("macro_rules! ")) {
+    if let Some(name) = rest
+        .strip_prefix("#define ")
+        .or(rest.strip_prefix("macro_rules! "))
+    {
         return name_at(Kind::Value, name.trim_start());
     }
     let mut is_constant = false;
@@ -34,34 +37,39 @@ pub fn definition(line: &str) -> Option<(Kind, Span)> {
             "" => return None,
             "pub" if after.starts_with('(') => rest = after.split_once(") ")?.1,
             "impl" => return name_at(Kind::Type, implemented_type(after)),
-            "func" if next.starts_with('(') => return name_at(Kind::Function, next.split_once(") ")?.1),
+            "func" if next.starts_with('(') => {
+                return name_at(Kind::Function, next.split_once(") ")?.1);
+            }
             "def" | "defp" | "fn" | "func" | "fun" | "function" | "sub" | "proc" if is_keyword => {
                 return name_at(Kind::Function, next.strip_prefix("self.").unwrap_or(next));
             }
-            "class" | "struct" | "enum" | "union" | "trait" | "interface" | "protocol" | "object"
-            | "record" | "type" | "module" | "defmodule" | "data" | "newtype" | "extension"
+            "class" | "struct" | "enum" | "union" | "trait" | "interface" | "protocol"
+            | "object" | "record" | "type" | "module" | "defmodule" | "data" | "newtype"
+            | "extension"
                 if is_keyword && names_type(word, next) =>
             {
                 return name_at(Kind::Type, next.strip_prefix("class ").unwrap_or(next));
             }
             "const" | "let" | "var" | "val" if is_keyword => (rest, is_constant) = (next, true),
-            "pub" | "export" | "default" | "async" | "static" | "public" | "private" | "protected"
-            | "internal" | "final" | "abstract" | "override" | "open" | "sealed" | "unsafe" | "extern"
-            | "inline" | "declare" | "typedef" | "partial" | "suspend" | "local" | "data"
+            "pub" | "export" | "default" | "async" | "static" | "public" | "private"
+            | "protected" | "internal" | "final" | "abstract" | "override" | "open" | "sealed"
+            | "unsafe" | "extern" | "inline" | "declare" | "typedef" | "partial" | "suspend"
+            | "local" | "data"
                 if is_keyword =>
             {
                 rest = next;
             }
-            "if" | "else" | "elif" | "for" | "foreach" | "while" | "switch" | "match" | "when" | "case"
-            | "catch" | "except" | "return" | "yield" | "await" | "throw" | "raise" | "new" | "assert"
-            | "with" | "do" | "try" | "not" | "and" | "or" | "in" | "is" | "import" | "from" | "use"
-            | "using" | "go" | "defer" | "function" | "func" | "lambda" | "guard" | "unless"
-            | "synchronized" => return None,
+            "if" | "else" | "elif" | "for" | "foreach" | "while" | "switch" | "match" | "when"
+            | "case" | "catch" | "except" | "return" | "yield" | "await" | "throw" | "raise"
+            | "new" | "assert" | "with" | "do" | "try" | "not" | "and" | "or" | "in" | "is"
+            | "import" | "from" | "use" | "using" | "go" | "defer" | "function" | "func"
+            | "lambda" | "guard" | "unless" | "synchronized" => return None,
             _ => break,
         }
     }
     let has_modifier = rest.len() < line.trim_start().len() && !is_constant;
-    let (kind, name) = assignment(rest, at_margin).or_else(|| signature(rest, at_margin, has_modifier))?;
+    let (kind, name) =
+        assignment(rest, at_margin).or_else(|| signature(rest, at_margin, has_modifier))?;
     name_at(kind, &rest[name..])
 }
 
@@ -90,7 +98,9 @@ fn implemented_type(header: &str) -> &str {
         depth += i32::from(c == '<') - i32::from(c == '>');
         depth == 0 && c == ' '
     };
-    let split = header.split_once(" for ").or_else(|| header.split_once(outside_generics));
+    let split = header
+        .split_once(" for ")
+        .or_else(|| header.split_once(outside_generics));
     split.map_or("", |(_, name)| name.trim_start_matches(['&', ' ']))
 }
 
@@ -98,8 +108,10 @@ fn implemented_type(header: &str) -> &str {
 fn assignment(line: &str, at_margin: bool) -> Option<(Kind, usize)> {
     let target = line.find(|c| !is_identifier_char(c) && c != '.')?;
     let name = line[..target].rfind('.').map_or(0, |dot| dot + 1);
-    let value =
-        line[target..].trim_start().strip_prefix(['=', ':']).filter(|value| !value.starts_with('='))?;
+    let value = line[target..]
+        .trim_start()
+        .strip_prefix(['=', ':'])
+        .filter(|value| !value.starts_with('='))?;
     let value = value.trim_start();
     let is_arrow = (value.starts_with('(') || value.starts_with("async"))
         && value.contains("=>")
@@ -121,14 +133,19 @@ fn signature(line: &str, at_margin: bool, has_modifier: bool) -> Option<(Kind, u
     if tail.starts_with(['\'', '"', '`']) {
         return None;
     }
-    let is_plain = head.chars().all(|c| is_identifier_char(c) || " \t*&:<>,[]?~".contains(c));
-    let name = identifiers(head).last().filter(|name| name.end == head.len())?;
+    let is_plain = head
+        .chars()
+        .all(|c| is_identifier_char(c) || " \t*&:<>,[]?~".contains(c));
+    let name = identifiers(head)
+        .last()
+        .filter(|name| name.end == head.len())?;
     let has_body = tail.ends_with('{') && tail.matches(')').count() > tail.matches('(').count();
     let is_typed = name.start > 0 && !head.contains(": ") && head.split_whitespace().count() <= 3;
-    let is_open =
-        !tail.ends_with(';') && (at_margin || has_modifier || is_typed && head.starts_with("void "));
+    let is_open = !tail.ends_with(';')
+        && (at_margin || has_modifier || is_typed && head.starts_with("void "));
     (is_plain
-        && (has_body || is_open && (is_typed || !tail.ends_with(')') || has_modifier || head.contains('_'))))
+        && (has_body
+            || is_open && (is_typed || !tail.ends_with(')') || has_modifier || head.contains('_'))))
     .then_some((Kind::Function, name.start))
 }
 
@@ -136,17 +153,25 @@ fn signature(line: &str, at_margin: bool, has_modifier: bool) -> Option<(Kind, u
 pub(super) fn bases(header: &str) -> Vec<String> {
     let header = header.split(['{', ';']).next().unwrap_or_default();
     let in_generics = |at: usize| {
-        header[..at].matches('<').count() > header[..at].matches('>').count() && header.contains('>')
+        header[..at].matches('<').count() > header[..at].matches('>').count()
+            && header.contains('>')
     };
-    let names = identifiers(header).skip(1).filter(|span| !in_generics(span.start)).map(|span| &header[span]);
+    let names = identifiers(header)
+        .skip(1)
+        .filter(|span| !in_generics(span.start))
+        .map(|span| &header[span]);
     names
-        .filter(|name| name.len() > 1 && name.trim_start_matches('_').starts_with(char::is_uppercase))
+        .filter(|name| {
+            name.len() > 1 && name.trim_start_matches('_').starts_with(char::is_uppercase)
+        })
         .map(Into::into)
         .collect()
 }
 
 pub fn is_comment(line: &str) -> bool {
-    ["//", "/*", "* ", "*/", "# ", "-- "].iter().any(|mark| line.trim_start().starts_with(mark))
+    ["//", "/*", "* ", "*/", "# ", "-- "]
+        .iter()
+        .any(|mark| line.trim_start().starts_with(mark))
         || matches!(line.trim(), "*" | "#")
 }
 

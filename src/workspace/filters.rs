@@ -17,7 +17,11 @@ pub struct Filters {
 
 impl Default for Filters {
     fn default() -> Self {
-        Self { excludes: Gitignore::empty(), globs: Gitignore::empty(), types: Types::empty() }
+        Self {
+            excludes: Gitignore::empty(),
+            globs: Gitignore::empty(),
+            types: Types::empty(),
+        }
     }
 }
 
@@ -32,10 +36,18 @@ impl Filters {
         if !(types.is_empty() && not_types.is_empty()) {
             builder.add_defaults();
         }
-        types.iter().fold(&mut builder, |builder, name| builder.select(name));
-        not_types.iter().fold(&mut builder, |builder, name| builder.negate(name));
+        types
+            .iter()
+            .fold(&mut builder, |builder, name| builder.select(name));
+        not_types
+            .iter()
+            .fold(&mut builder, |builder, name| builder.negate(name));
         let types = builder.build().map_err(Error::FileType)?;
-        Ok(Self { excludes: compile(excludes)?, globs: compile(globs)?, types })
+        Ok(Self {
+            excludes: compile(excludes)?,
+            globs: compile(globs)?,
+            types,
+        })
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -46,9 +58,9 @@ impl Filters {
     pub(super) fn admit(&self, spellings: [&Path; 2], is_directory: bool) -> bool {
         let globs = spellings.map(|path| self.globs.matched(path, is_directory));
         let is_under_wanted = |path: &&Path| {
-            path.ancestors()
-                .skip(1)
-                .any(|above| !above.as_os_str().is_empty() && self.globs.matched(above, true).is_ignore())
+            path.ancestors().skip(1).any(|above| {
+                !above.as_os_str().is_empty() && self.globs.matched(above, true).is_ignore()
+            })
         };
         let wanted = is_directory
             || self.globs.num_ignores() == 0
@@ -56,7 +68,9 @@ impl Filters {
             || is_under_wanted(&spellings[0]);
         wanted
             && !globs.iter().any(|glob| glob.is_whitelist())
-            && !spellings.iter().any(|path| self.excludes.matched(path, is_directory).is_ignore())
+            && !spellings
+                .iter()
+                .any(|path| self.excludes.matched(path, is_directory).is_ignore())
             && !self.types.matched(spellings[0], is_directory).is_ignore()
     }
 }
@@ -67,12 +81,19 @@ fn compile(patterns: &[String]) -> Result<Gitignore, Error> {
             ignore::Error::Glob { err, .. } => err,
             other => other.to_string(),
         };
-        Error::Glob { pattern: pattern.to_owned(), problem }
+        Error::Glob {
+            pattern: pattern.to_owned(),
+            problem,
+        }
     };
     let mut builder = GitignoreBuilder::new("");
     builder.allow_unclosed_class(false);
     for pattern in patterns {
-        builder.add_line(None, pattern.strip_prefix("./").unwrap_or(pattern)).map_err(|e| bad(pattern, e))?;
+        builder
+            .add_line(None, pattern.strip_prefix("./").unwrap_or(pattern))
+            .map_err(|e| bad(pattern, e))?;
     }
-    builder.build().map_err(|error| bad(&patterns.join(" "), error))
+    builder
+        .build()
+        .map_err(|error| bad(&patterns.join(" "), error))
 }

@@ -30,7 +30,10 @@ impl Layer {
             // Like git, pass over a line that is no pattern and keep the rest.
             let _ = builder.add_line(None, line);
         }
-        Some(Arc::new(Self { rules: builder.build().ok().filter(|rules| !rules.is_empty())?, text }))
+        Some(Arc::new(Self {
+            rules: builder.build().ok().filter(|rules| !rules.is_empty())?,
+            text,
+        }))
     }
 
     /// This layer without the catch-all patterns, such as `*` or `dist/**`, that would empty `root`.
@@ -39,10 +42,15 @@ impl Layer {
         match self.rules.matched(&anything, true) {
             // With `!` lines, a catch-all is the first half of an allow-list.
             Match::Ignore(glob) if root_is_ignored || self.rules.num_whitelists() == 0 => {
-                let others = self.text.lines().filter(|line| line.trim_end() != glob.original().trim_end());
+                let others = self
+                    .text
+                    .lines()
+                    .filter(|line| line.trim_end() != glob.original().trim_end());
                 let text = others.collect::<Vec<_>>().join("\n");
                 let shrank = text.len() < self.text.trim_end().len();
-                Self::compile(self.rules.path(), text).filter(|_| shrank)?.sparing(root, root_is_ignored)
+                Self::compile(self.rules.path(), text)
+                    .filter(|_| shrank)?
+                    .sparing(root, root_is_ignored)
             }
             _ => Some(self),
         }
@@ -59,28 +67,49 @@ pub(super) struct Ignores {
 impl Ignores {
     /// What a root inherits from its repository. A root is searched even where those rules ignore it.
     pub fn above(root: &Path) -> Self {
-        let Some(top) = repository_of(root) else { return Self::default() };
-        let mut way: Vec<_> = root.ancestors().take_while(|above| above.starts_with(top)).collect();
+        let Some(top) = repository_of(root) else {
+            return Self::default();
+        };
+        let mut way: Vec<_> = root
+            .ancestors()
+            .take_while(|above| above.starts_with(top))
+            .collect();
         way.reverse();
         let (mut ignores, mut ignored) = (Self::default(), false);
         for step in way.windows(2) {
             ignores = ignores.enter(step[0], &|name| step[0].join(name).exists());
             ignored |= ignores.ignores(step[1], true);
         }
-        let spare =
-            |layers: Vec<Arc<Layer>>| layers.into_iter().filter_map(|l| l.sparing(root, ignored)).collect();
-        Self { git: spare(ignores.git), plain: spare(ignores.plain) }
+        let spare = |layers: Vec<Arc<Layer>>| {
+            layers
+                .into_iter()
+                .filter_map(|l| l.sparing(root, ignored))
+                .collect()
+        };
+        Self {
+            git: spare(ignores.git),
+            plain: spare(ignores.plain),
+        }
     }
 
     /// The rules inside `directory`, which `has` the given names.
     pub fn enter(&self, directory: &Path, has: &dyn Fn(&str) -> bool) -> Self {
         let mut inner = self.clone();
         if has(".git") {
-            let files =
-                [gitconfig_excludes_path(), Some(common_git_directory(directory).join("info/exclude"))];
-            inner.git = files.iter().flatten().filter_map(|file| Layer::load(directory, file)).collect();
+            let files = [
+                gitconfig_excludes_path(),
+                Some(common_git_directory(directory).join("info/exclude")),
+            ];
+            inner.git = files
+                .iter()
+                .flatten()
+                .filter_map(|file| Layer::load(directory, file))
+                .collect();
         }
-        for (name, layers) in [(".gitignore", &mut inner.git), (".ignore", &mut inner.plain)] {
+        for (name, layers) in [
+            (".gitignore", &mut inner.git),
+            (".ignore", &mut inner.plain),
+        ] {
             if has(name) {
                 layers.extend(Layer::load(directory, &directory.join(name)));
             }
@@ -91,13 +120,17 @@ impl Ignores {
     pub fn ignores(&self, path: &Path, is_directory: bool) -> bool {
         let layers = self.git.iter().chain(&self.plain).rev();
         let mut matches = layers.map(|layer| layer.rules.matched(path, is_directory));
-        matches.find(|found| !found.is_none()).is_some_and(|found| found.is_ignore())
+        matches
+            .find(|found| !found.is_none())
+            .is_some_and(|found| found.is_ignore())
     }
 }
 
 /// The top of the git work tree that holds `directory`.
 pub(super) fn repository_of(directory: &Path) -> Option<&Path> {
-    directory.ancestors().find(|above| above.join(".git").exists())
+    directory
+        .ancestors()
+        .find(|above| above.join(".git").exists())
 }
 
 /// A linked worktree is a second checkout of a repository. A submodule is not one.
@@ -117,5 +150,10 @@ fn common_git_directory(work_tree: &Path) -> PathBuf {
 }
 
 fn follow(pointer: &Path, prefix: &str) -> Option<PathBuf> {
-    Some(read::decode(read::whole(pointer).ok()?).strip_prefix(prefix)?.trim().into())
+    Some(
+        read::decode(read::whole(pointer).ok()?)
+            .strip_prefix(prefix)?
+            .trim()
+            .into(),
+    )
 }

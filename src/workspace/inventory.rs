@@ -85,7 +85,10 @@ pub struct Page {
 impl Inventory {
     pub fn new(mut entries: Vec<Entry>) -> Self {
         entries.sort_unstable_by(|a, b| a.sort_key().cmp(b.sort_key()));
-        Self { entries, ..Self::default() }
+        Self {
+            entries,
+            ..Self::default()
+        }
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -94,16 +97,20 @@ impl Inventory {
 
     /// The roots' common directory.
     pub fn top(&self) -> Directory {
-        Directory { first: 0, prefix: 0, end: self.entries.len() }
+        Directory {
+            first: 0,
+            prefix: 0,
+            end: self.entries.len(),
+        }
     }
 
     pub fn path(&self, listed: Listed) -> &Path {
         match listed {
             Listed::File(id) => &self[id].path,
             Listed::Directory(Directory { prefix: 0, .. }) => Path::new(""),
-            Listed::Directory(Directory { first, prefix, .. }) => {
-                Path::new(OsStr::from_bytes(&self.entries[first].sort_key()[..prefix - 1]))
-            }
+            Listed::Directory(Directory { first, prefix, .. }) => Path::new(OsStr::from_bytes(
+                &self.entries[first].sort_key()[..prefix - 1],
+            )),
         }
     }
 
@@ -119,12 +126,20 @@ impl Inventory {
                 continue;
             };
             let prefix = &path[..=directory.prefix + slash];
-            let end =
-                at + self.entries[at..directory.end].partition_point(|e| e.sort_key().starts_with(prefix));
-            entries.push(Listed::Directory(Directory { first: at, prefix: prefix.len(), end }));
+            let end = at
+                + self.entries[at..directory.end]
+                    .partition_point(|e| e.sort_key().starts_with(prefix));
+            entries.push(Listed::Directory(Directory {
+                first: at,
+                prefix: prefix.len(),
+                end,
+            }));
             at = end;
         }
-        Page { entries, next: (at < directory.end).then_some(Cursor(at)) }
+        Page {
+            entries,
+            next: (at < directory.end).then_some(Cursor(at)),
+        }
     }
 
     /// A directory's own entries, paged in as they are consumed.

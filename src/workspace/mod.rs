@@ -56,20 +56,35 @@ impl Root {
         } else if !kind.is_file() {
             return Err(io::Error::other("not a regular file or directory"));
         }
-        let typed = path.components().filter(|part| *part != Component::CurDir).collect();
-        Ok(Self { typed, absolute, is_directory: kind.is_dir() })
+        let typed = path
+            .components()
+            .filter(|part| *part != Component::CurDir)
+            .collect();
+        Ok(Self {
+            typed,
+            absolute,
+            is_directory: kind.is_dir(),
+        })
     }
 
     /// The root itself, or the directory that holds it.
     fn directory(&self) -> &Path {
-        self.absolute.parent().filter(|_| !self.is_directory).unwrap_or(&self.absolute)
+        self.absolute
+            .parent()
+            .filter(|_| !self.is_directory)
+            .unwrap_or(&self.absolute)
     }
 
     /// How the caller would name a path at or below this root.
     fn display(&self, absolute: &Path) -> PathBuf {
         self.typed
             .components()
-            .chain(absolute.strip_prefix(&self.absolute).unwrap_or(absolute).components())
+            .chain(
+                absolute
+                    .strip_prefix(&self.absolute)
+                    .unwrap_or(absolute)
+                    .components(),
+            )
             .collect()
     }
 }
@@ -88,27 +103,46 @@ impl Workspace {
         let here = [PathBuf::from(".")];
         let mut roots = BTreeMap::new();
         for path in if paths.is_empty() { &here } else { paths } {
-            let root = Root::open(path).map_err(|source| Error::Root { path: path.clone(), source })?;
+            let root = Root::open(path).map_err(|source| Error::Root {
+                path: path.clone(),
+                source,
+            })?;
             roots.entry(root.absolute.clone()).or_insert(root);
         }
         let common = |a: PathBuf, b: PathBuf| {
-            a.components().zip(b.components()).take_while(|(a, b)| a == b).map(|(part, _)| part).collect()
+            a.components()
+                .zip(b.components())
+                .take_while(|(a, b)| a == b)
+                .map(|(part, _)| part)
+                .collect()
         };
-        let base = roots.values().map(|root| root.directory().to_owned()).reduce(common).unwrap_or_default();
-        Ok(Self { base, roots, policy })
+        let base = roots
+            .values()
+            .map(|root| root.directory().to_owned())
+            .reduce(common)
+            .unwrap_or_default();
+        Ok(Self {
+            base,
+            roots,
+            policy,
+        })
     }
 
     /// The path by which the caller can open a path of the inventory.
     pub fn display(&self, path: &Path) -> PathBuf {
         let absolute = self.base.join(path);
-        self.root_of(&absolute).map_or_else(|| path.to_owned(), |root| root.display(&absolute))
+        self.root_of(&absolute)
+            .map_or_else(|| path.to_owned(), |root| root.display(&absolute))
     }
 
     /// Whether `path` is a root, or no more than `depth` levels below one.
     pub fn is_near_root(&self, path: &Path, depth: usize) -> bool {
         let absolute = self.base.join(path);
         self.root_of(&absolute).is_none()
-            || absolute.ancestors().take(depth + 1).any(|above| self.roots.contains_key(above))
+            || absolute
+                .ancestors()
+                .take(depth + 1)
+                .any(|above| self.roots.contains_key(above))
     }
 
     /// A file's text with its secrets still in it: for ranking, never for sending or showing.
@@ -117,22 +151,32 @@ impl Workspace {
     }
 
     pub fn snapshot(&self, path: &Path) -> Result<Snapshot, Skip> {
-        read::whole(&self.base.join(path)).map(|bytes| Snapshot::new(bytes, !self.policy.include_sensitive))
+        read::whole(&self.base.join(path))
+            .map(|bytes| Snapshot::new(bytes, !self.policy.include_sensitive))
     }
 
     /// The instruction files that apply to `path`, outermost first, as the caller would open them.
     pub fn instructions_for(&self, path: &Path) -> Vec<PathBuf> {
         let absolute = self.base.join(path);
-        let Some(root) = self.root_of(&absolute) else { return Vec::new() };
+        let Some(root) = self.root_of(&absolute) else {
+            return Vec::new();
+        };
         let top = ignores::repository_of(root.directory()).unwrap_or(root.directory());
         let (mut shown, mut found) = (root.display(&absolute), Vec::new());
-        for directory in absolute.ancestors().skip(1).take_while(|above| above.starts_with(top)) {
+        for directory in absolute
+            .ancestors()
+            .skip(1)
+            .take_while(|above| above.starts_with(top))
+        {
             if shown.file_name().is_some() {
                 shown.pop();
             } else {
                 shown.push("..");
             }
-            let names = INSTRUCTION_FILES.iter().rev().filter(|name| directory.join(name).is_file());
+            let names = INSTRUCTION_FILES
+                .iter()
+                .rev()
+                .filter(|name| directory.join(name).is_file());
             found.extend(names.map(|name| shown.join(name)));
         }
         found.reverse();

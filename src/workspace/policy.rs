@@ -10,7 +10,12 @@ use super::ignores::{self, Ignores};
 use super::{Root, secrets};
 
 /// Dependencies wherever they stand.
-const DEPENDENCY_NAMES: &[&str] = &["node_modules", "bower_components", "__pycache__", "site-packages"];
+const DEPENDENCY_NAMES: &[&str] = &[
+    "node_modules",
+    "bower_components",
+    "__pycache__",
+    "site-packages",
+];
 /// A directory that holds one of these is a cache or a virtual environment, whatever its name.
 const DEPENDENCY_MARKERS: &[&str] = &["CACHEDIR.TAG", "pyvenv.cfg", "conda-meta"];
 /// Output at a root or beside a manifest, and ordinary source directories elsewhere.
@@ -109,14 +114,20 @@ pub(super) struct Folder<'a> {
 impl Policy {
     /// Hides the secrets in text that comes from outside the tree, such as the question.
     pub fn mask(&self, text: String) -> String {
-        if self.include_sensitive { text } else { secrets::mask(text).text }
+        if self.include_sensitive {
+            text
+        } else {
+            secrets::mask(text).text
+        }
     }
 
     /// Naming a path lifts the rules that only keep clutter out, and no others.
     pub(super) fn admit_root(&self, root: &Root) -> Result<(), Skip> {
         let path = &root.absolute;
         let name = path.file_name().unwrap_or_default();
-        if path.iter().any(|part| part == ".git") || self.internal.iter().any(|own| path.starts_with(own)) {
+        if path.iter().any(|part| part == ".git")
+            || self.internal.iter().any(|own| path.starts_with(own))
+        {
             return Err(Skip::Internal);
         }
         let names_credential =
@@ -142,7 +153,12 @@ impl Policy {
         kind: FileType,
     ) -> Result<(), Skip> {
         let is_directory = kind == FileType::Directory;
-        let skip = if name == ".git" || self.internal.iter().any(|own| own.as_os_str() == path.as_os_str()) {
+        let skip = if name == ".git"
+            || self
+                .internal
+                .iter()
+                .any(|own| own.as_os_str() == path.as_os_str())
+        {
             Skip::Internal
         } else if !self.include_sensitive && is_credential(name, is_directory) {
             Skip::Sensitive
@@ -154,7 +170,10 @@ impl Policy {
             Skip::Symlink
         } else if !is_directory && kind != FileType::RegularFile {
             Skip::Special
-        } else if is_directory && !self.include_dependencies && is_named_as_dependency(folder, path, name) {
+        } else if is_directory
+            && !self.include_dependencies
+            && is_named_as_dependency(folder, path, name)
+        {
             Skip::Dependency
         } else if !self.passes_filters(folder.root, path, is_directory) {
             Skip::Filtered
@@ -186,19 +205,25 @@ impl Policy {
             Some(parent) => parent.ignores.enter(path, has),
             None => Ignores::above(path).enter(path, has),
         };
-        Ok(Folder { root, path: path.to_owned(), ignores })
+        Ok(Folder {
+            root,
+            path: path.to_owned(),
+            ignores,
+        })
     }
 
     fn passes_filters(&self, root: &Root, path: &Path, is_directory: bool) -> bool {
         self.filters.is_empty() || {
             let below_root = path.strip_prefix(&root.absolute).unwrap_or(path);
-            self.filters.admit([below_root, &root.display(path)], is_directory)
+            self.filters
+                .admit([below_root, &root.display(path)], is_directory)
         }
     }
 }
 
 fn is_named_as_dependency(folder: &Folder, path: &Path, name: &OsStr) -> bool {
-    let holds = |directory: &Path, names: &[&str]| names.iter().any(|name| directory.join(name).exists());
+    let holds =
+        |directory: &Path, names: &[&str]| names.iter().any(|name| directory.join(name).exists());
     DEPENDENCY_NAMES.iter().any(|known| name == *known)
         || OUTPUT_NAMES.iter().any(|known| name == *known)
             && (folder.path == folder.root.absolute || holds(&folder.path, MANIFESTS))
@@ -211,11 +236,15 @@ fn is_credential(name: &OsStr, is_directory: bool) -> bool {
         part.is_some_and(|part| part.eq_ignore_ascii_case(known.as_bytes()))
     };
     if is_directory {
-        return CREDENTIAL_DIRECTORIES.iter().any(|known| is(Some(name), known));
+        return CREDENTIAL_DIRECTORIES
+            .iter()
+            .any(|known| is(Some(name), known));
     }
     CREDENTIAL_NAMES.iter().any(|known| is(Some(name), known))
         || name == b"credentials"
-        || CREDENTIAL_PREFIXES.iter().any(|known| is(name.get(..known.len()), known))
+        || CREDENTIAL_PREFIXES
+            .iter()
+            .any(|known| is(name.get(..known.len()), known))
         || CREDENTIAL_SUFFIXES
             .iter()
             .any(|known| is(name.get(name.len().saturating_sub(known.len())..), known))

@@ -27,8 +27,14 @@ pub(super) fn open(directory: impl AsFd, path: &Path) -> io::Result<File> {
 pub(super) fn whole(path: &Path) -> Result<Vec<u8>, Skip> {
     let file = open(CWD, path).map_err(|_| Skip::Unreadable)?;
     let mut bytes = Vec::with_capacity(size_of(&file)? as usize + 1);
-    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map_err(|_| Skip::Unreadable)?;
-    if is_binary(&bytes) { Err(Skip::Binary) } else { Ok(bytes) }
+    file.take(MAX_FILE_BYTES)
+        .read_to_end(&mut bytes)
+        .map_err(|_| Skip::Unreadable)?;
+    if is_binary(&bytes) {
+        Err(Skip::Binary)
+    } else {
+        Ok(bytes)
+    }
 }
 
 /// Bytes as text, with LF line ends. A BOM picks the encoding, and a bad byte becomes U+FFFD.
@@ -52,19 +58,32 @@ pub(super) fn stream(
     if is_binary(&buffer[..filled]) {
         return Err(Skip::Binary);
     }
-    let size = if filled == buffer.len() { size_of(&file)? } else { filled as u64 };
-    let Some(mut feed) = feed else { return Ok(size) };
+    let size = if filled == buffer.len() {
+        size_of(&file)?
+    } else {
+        filled as u64
+    };
+    let Some(mut feed) = feed else {
+        return Ok(size);
+    };
     if is_utf16(&buffer[..filled]) {
         let mut bytes = buffer[..filled].to_vec();
-        file.take(size).read_to_end(&mut bytes).map_err(|_| Skip::Unreadable)?;
+        file.take(size)
+            .read_to_end(&mut bytes)
+            .map_err(|_| Skip::Unreadable)?;
         feed(decode(bytes).as_bytes());
         return Ok(size);
     }
     let mut fed = 0;
     while filled == buffer.len() && fed < size {
-        let between_words =
-            || buffer.iter().rposition(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric());
-        let cut = memchr::memrchr(b'\n', buffer).or_else(between_words).map_or(filled, |at| at + 1);
+        let between_words = || {
+            buffer
+                .iter()
+                .rposition(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric())
+        };
+        let cut = memchr::memrchr(b'\n', buffer)
+            .or_else(between_words)
+            .map_or(filled, |at| at + 1);
         feed(&buffer[..cut]);
         buffer.copy_within(cut.., 0);
         fed += cut as u64;

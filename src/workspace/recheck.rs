@@ -18,7 +18,11 @@ pub struct Recheck<'a> {
 
 impl<'a> Recheck<'a> {
     pub fn new(workspace: &'a Workspace) -> Self {
-        Self { workspace, folders: HashMap::new(), hashes: HashMap::new() }
+        Self {
+            workspace,
+            folders: HashMap::new(),
+            hashes: HashMap::new(),
+        }
     }
 
     /// Whether a path of the inventory is still eligible and, if a `hash` is given, still has it.
@@ -31,35 +35,49 @@ impl<'a> Recheck<'a> {
         }
         self.is_eligible(&absolute)
             && hash.is_none_or(|hash| {
-                let read = |path: &PathBuf| read::whole(path).ok().map(|bytes| blake3::hash(&bytes));
+                let read =
+                    |path: &PathBuf| read::whole(path).ok().map(|bytes| blake3::hash(&bytes));
                 *self.hashes.entry(absolute).or_insert_with_key(read) == Some(hash)
             })
     }
 
     /// Takes the walk's own steps, from the root down to `path`.
     fn is_eligible(&mut self, path: &Path) -> bool {
-        let Some(root) = self.workspace.root_of(path) else { return false };
+        let Some(root) = self.workspace.root_of(path) else {
+            return false;
+        };
         let policy = &self.workspace.policy;
         let known = |above: &&Path| self.folders.contains_key(*above);
-        let way: Vec<_> =
-            path.ancestors().take_while(|above| above.starts_with(&root.absolute) && !known(above)).collect();
+        let way: Vec<_> = path
+            .ancestors()
+            .take_while(|above| above.starts_with(&root.absolute) && !known(above))
+            .collect();
         for step in way.into_iter().rev() {
-            let parent =
-                match step.parent().filter(|_| step != root.absolute).map(|above| self.folders.get(above)) {
-                    Some(Some(Some(folder))) => Some(folder),
-                    Some(_) => return false,
-                    None => None,
-                };
-            let Ok(kind) = rustix::fs::lstat(step).map(|stat| FileType::from_raw_mode(stat.st_mode)) else {
+            let parent = match step
+                .parent()
+                .filter(|_| step != root.absolute)
+                .map(|above| self.folders.get(above))
+            {
+                Some(Some(Some(folder))) => Some(folder),
+                Some(_) => return false,
+                None => None,
+            };
+            let Ok(kind) =
+                rustix::fs::lstat(step).map(|stat| FileType::from_raw_mode(stat.st_mode))
+            else {
                 return false;
             };
             let name = step.file_name().unwrap_or_default();
-            let admitted = parent.is_none_or(|parent| policy.admit(parent, step, name, kind).is_ok());
+            let admitted =
+                parent.is_none_or(|parent| policy.admit(parent, step, name, kind).is_ok());
             if kind != FileType::Directory {
                 return admitted && step == path;
             }
-            let folder =
-                admitted.then(|| policy.enter(root, parent, step, &|name| step.join(name).exists()).ok());
+            let folder = admitted.then(|| {
+                policy
+                    .enter(root, parent, step, &|name| step.join(name).exists())
+                    .ok()
+            });
             self.folders.insert(step.to_owned(), folder.flatten());
         }
         self.folders.get(path).is_some_and(Option::is_some)

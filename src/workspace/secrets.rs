@@ -34,11 +34,13 @@ static LOGIN: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-static KEY_HEADER: LazyLock<Regex> = LazyLock::new(|| pattern(r"PRIVATE\ KEY (?:\ BLOCK)? \ ?----"));
+static KEY_HEADER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"PRIVATE\ KEY (?:\ BLOCK)? \ ?----"));
 
 /// The telling part of a name that secrets are assigned to.
-static SECRET_NAME: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i) pass | pwd | secret | token | key | credential | auth | bearer | basic"));
+static SECRET_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i) pass | pwd | secret | token | key | credential | auth | bearer | basic")
+});
 
 /// What follows it: the rest of the name, perhaps a type, an assignment, and a value. Or a header's value.
 static ASSIGNED: LazyLock<Regex> = LazyLock::new(|| {
@@ -90,7 +92,10 @@ pub fn mask(text: String) -> Masked {
         .chain(nearby(&text))
         .collect();
     if secrets.is_empty() {
-        return Masked { text, masks: secrets };
+        return Masked {
+            text,
+            masks: secrets,
+        };
     }
     secrets.sort_by_key(|secret| secret.start);
     let (mut masked, mut masks, mut copied) = (String::with_capacity(text.len()), Vec::new(), 0);
@@ -103,17 +108,27 @@ pub fn mask(text: String) -> Masked {
         copied = copied.max(secret.end);
     }
     masked.push_str(&text[copied..]);
-    Masked { text: masked, masks }
+    Masked {
+        text: masked,
+        masks,
+    }
 }
 
 fn tokens(text: &str) -> impl Iterator<Item = Span> {
-    TOKEN.find_iter(text.as_bytes()).map(|found| found.range()).filter(|span| {
-        let (before, token) = (&text[..span.start], &text[span.clone()]);
-        let starts_word = !before.ends_with(|c: char| c.is_ascii_alphanumeric()) || before.ends_with("\\n");
-        // `npm_config_user_agent` and `sk-learn-compatible-api` are short words all through.
-        let is_name = words(token).skip(1).all(|word| word.len() < MIN_RANDOM_BYTES) && !is_random(token);
-        starts_word && token.len() >= MIN_TOKEN_BYTES && (!is_name || token.starts_with('A'))
-    })
+    TOKEN
+        .find_iter(text.as_bytes())
+        .map(|found| found.range())
+        .filter(|span| {
+            let (before, token) = (&text[..span.start], &text[span.clone()]);
+            let starts_word =
+                !before.ends_with(|c: char| c.is_ascii_alphanumeric()) || before.ends_with("\\n");
+            // `npm_config_user_agent` and `sk-learn-compatible-api` are short words all through.
+            let is_name = words(token)
+                .skip(1)
+                .all(|word| word.len() < MIN_RANDOM_BYTES)
+                && !is_random(token);
+            starts_word && token.len() >= MIN_TOKEN_BYTES && (!is_name || token.starts_with('A'))
+        })
 }
 
 fn logins(text: &str) -> impl Iterator<Item = Span> {
@@ -127,8 +142,9 @@ fn logins(text: &str) -> impl Iterator<Item = Span> {
     });
     written.chain(before_host).filter(|span| {
         let password = text[span.clone()].trim_end_matches(']');
-        let is_example =
-            ["password", "pass", "passwd", "pwd"].iter().any(|word| password.eq_ignore_ascii_case(word));
+        let is_example = ["password", "pass", "passwd", "pwd"]
+            .iter()
+            .any(|word| password.eq_ignore_ascii_case(word));
         !is_example && !is_placeholder(password)
     })
 }
@@ -139,7 +155,10 @@ fn nearby(text: &str) -> impl Iterator<Item = Span> {
     let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/_-".contains(byte);
     SURE_NAME.find_iter(bytes).flat_map(move |name| {
         let near = &bytes[name.end()..bytes.len().min(name.end() + NEARBY_BYTES)];
-        let limit = name.end() + memchr::memchr_iter(b'\n', near).nth(1).unwrap_or(near.len());
+        let limit = name.end()
+            + memchr::memchr_iter(b'\n', near)
+                .nth(1)
+                .unwrap_or(near.len());
         let (mut at, mut found) = (done.max(name.end()), Vec::new());
         while at < limit {
             let span = at..at + bytes[at..].iter().take_while(|byte| is_part(byte)).count();
@@ -149,8 +168,8 @@ fn nearby(text: &str) -> impl Iterator<Item = Span> {
             }
             // Outside quotes, it takes digits here and there to tell a secret from a terse name.
             let is_quoted = b"\"'`".contains(&bytes[span.start - 1]);
-            let numbers =
-                words(&text[span.clone()]).filter(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+            let numbers = words(&text[span.clone()])
+                .filter(|word| word.starts_with(|c: char| c.is_ascii_digit()));
             if bytes.get(span.end) != Some(&b'(')
                 && (is_quoted || numbers.count() >= 2)
                 && is_random(&text[span.clone()])
@@ -166,34 +185,39 @@ fn nearby(text: &str) -> impl Iterator<Item = Span> {
 /// The encoded lines after a private key's header. Code that merely names the header has none.
 fn private_keys(text: &str) -> impl Iterator<Item = Span> {
     let mut done = 0;
-    KEY_HEADER.find_iter(text.as_bytes()).flat_map(move |header| {
-        let (mut lines, mut short_runs, mut last) = (Vec::new(), Vec::new(), header.end());
-        if header.start() < done
-            || text[..header.start()].rsplit('-').next().is_some_and(|s| s.contains("END "))
-        {
-            return lines;
-        }
-        for run in base64_runs(text, header.end()) {
-            let content = &text[run.clone()];
-            if content == "END" && !lines.is_empty() {
-                lines.append(&mut short_runs);
-            }
-            if content == "END" || run.start > last + KEY_GAP_BYTES {
-                break;
-            }
-            if content.len() >= MIN_KEY_LINE_BYTES
-                && (!lines.is_empty() || is_random(content) || content.len() >= 60)
+    KEY_HEADER
+        .find_iter(text.as_bytes())
+        .flat_map(move |header| {
+            let (mut lines, mut short_runs, mut last) = (Vec::new(), Vec::new(), header.end());
+            if header.start() < done
+                || text[..header.start()]
+                    .rsplit('-')
+                    .next()
+                    .is_some_and(|s| s.contains("END "))
             {
-                last = run.end;
-                lines.push(run);
-                short_runs.clear();
-            } else if content.len() >= 4 {
-                short_runs.push(run);
+                return lines;
             }
-        }
-        done = last;
-        lines
-    })
+            for run in base64_runs(text, header.end()) {
+                let content = &text[run.clone()];
+                if content == "END" && !lines.is_empty() {
+                    lines.append(&mut short_runs);
+                }
+                if content == "END" || run.start > last + KEY_GAP_BYTES {
+                    break;
+                }
+                if content.len() >= MIN_KEY_LINE_BYTES
+                    && (!lines.is_empty() || is_random(content) || content.len() >= 60)
+                {
+                    last = run.end;
+                    lines.push(run);
+                    short_runs.clear();
+                } else if content.len() >= 4 {
+                    short_runs.push(run);
+                }
+            }
+            done = last;
+            lines
+        })
 }
 
 fn base64_runs(text: &str, from: usize) -> impl Iterator<Item = Span> {
@@ -205,7 +229,9 @@ fn base64_runs(text: &str, from: usize) -> impl Iterator<Item = Span> {
     let mut end = from;
     std::iter::from_fn(move || {
         let start = (end..bytes.len()).find(|&at| is_base64(at))?;
-        end = (start..bytes.len()).find(|&at| !is_base64(at)).unwrap_or(bytes.len());
+        end = (start..bytes.len())
+            .find(|&at| !is_base64(at))
+            .unwrap_or(bytes.len());
         Some(start..end)
     })
 }
@@ -215,7 +241,9 @@ fn assigned(text: &str) -> impl Iterator<Item = Span> {
     SECRET_NAME.find_iter(bytes).filter_map(move |name| {
         let rest = &bytes[name.end()..bytes.len().min(name.end() + ASSIGNMENT_BYTES)];
         // Finding the groups costs ten times as much as finding that there is no match.
-        ASSIGNED.find(rest).filter(|found| found.len() > MIN_PASSWORD_BYTES)?;
+        ASSIGNED
+            .find(rest)
+            .filter(|found| found.len() > MIN_PASSWORD_BYTES)?;
         let groups = ASSIGNED.captures(rest)?;
         let value = groups.get(1).or(groups.get(2))?;
         let span = name.end() + value.start()..name.end() + value.end();
@@ -226,7 +254,9 @@ fn assigned(text: &str) -> impl Iterator<Item = Span> {
 
 fn is_secret(name: &str, value: &str, quoted: bool) -> bool {
     let is_code = !quoted
-        && (["->", "::", ").", "].", "()"].iter().any(|joint| value.contains(joint))
+        && (["->", "::", ").", "].", "()"]
+            .iter()
+            .any(|joint| value.contains(joint))
             || value.starts_with(['&', '*']));
     if is_code
         || is_placeholder(value)
@@ -278,6 +308,11 @@ fn is_random(value: &str) -> bool {
     }
     let separators = value.matches(['_', '-', '.', '/', ':']).count();
     let changes = runs - separators.min(runs);
-    value.len() >= MIN_RANDOM_BYTES && changes >= 6 && letters <= changes * if numbers >= 3 { 5 } else { 3 }
-        || value.len() >= 32 && numbers > 0 && value.bytes().all(|byte| byte.is_ascii_hexdigit()) && runs > 1
+    value.len() >= MIN_RANDOM_BYTES
+        && changes >= 6
+        && letters <= changes * if numbers >= 3 { 5 } else { 3 }
+        || value.len() >= 32
+            && numbers > 0
+            && value.bytes().all(|byte| byte.is_ascii_hexdigit())
+            && runs > 1
 }

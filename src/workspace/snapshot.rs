@@ -17,14 +17,26 @@ impl Snapshot {
     pub fn new(bytes: Vec<u8>, mask: bool) -> Self {
         let hash = blake3::hash(&bytes);
         let text = read::decode(bytes);
-        let secrets::Masked { text, masks } =
-            if mask { secrets::mask(text) } else { secrets::Masked { text, masks: Vec::new() } };
-        Self { text: Text::new(text), hash, masks }
+        let secrets::Masked { text, masks } = if mask {
+            secrets::mask(text)
+        } else {
+            secrets::Masked {
+                text,
+                masks: Vec::new(),
+            }
+        };
+        Self {
+            text: Text::new(text),
+            hash,
+            masks,
+        }
     }
 
     /// Whether a secret was hidden within `span`.
     pub fn is_masked(&self, span: &Span) -> bool {
         let next = self.masks.partition_point(|mask| mask.end <= span.start);
-        self.masks.get(next).is_some_and(|mask| mask.start < span.end)
+        self.masks
+            .get(next)
+            .is_some_and(|mask| mask.start < span.end)
     }
 }

@@ -55,8 +55,16 @@ impl Workspace {
         skim: impl Fn() -> S + Sync,
         cancel: &Cancel,
     ) -> (Inventory, Vec<S::Summary>) {
-        let readers = (0..rayon::current_num_threads()).map(|_| Mutex::new(None)).collect();
-        let walk = Walk { workspace: self, cancel, skim: &skim, readers, entries: AtomicUsize::new(0) };
+        let readers = (0..rayon::current_num_threads())
+            .map(|_| Mutex::new(None))
+            .collect();
+        let walk = Walk {
+            workspace: self,
+            cancel,
+            skim: &skim,
+            readers,
+            entries: AtomicUsize::new(0),
+        };
         rayon::scope(|scope| {
             for root in self.roots.values() {
                 scope.spawn(|scope| walk.visit_root(scope, root));
@@ -64,14 +72,25 @@ impl Workspace {
         });
 
         let (mut files, mut skipped) = (Vec::new(), Vec::new());
-        for mut reader in walk.readers.into_iter().filter_map(|reader| reader.into_inner().ok()?) {
+        for mut reader in walk
+            .readers
+            .into_iter()
+            .filter_map(|reader| reader.into_inner().ok()?)
+        {
             files.append(&mut reader.files);
             skipped.append(&mut reader.skipped);
         }
         files.par_sort_unstable_by(|(a, _), (b, _)| a.sort_key().cmp(b.sort_key()));
         skipped.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
         let (entries, summaries) = files.into_iter().unzip();
-        (Inventory { entries, skipped, overflowed: walk.entries.into_inner() > MAX_ENTRIES }, summaries)
+        (
+            Inventory {
+                entries,
+                skipped,
+                overflowed: walk.entries.into_inner() > MAX_ENTRIES,
+            },
+            summaries,
+        )
     }
 }
 
@@ -100,7 +119,13 @@ impl<'a, S: Skim> Walk<'a, S> {
         }
     }
 
-    fn visit<'s>(&'s self, scope: &Scope<'s>, root: &'a Root, parent: Option<&Folder>, path: &Path) {
+    fn visit<'s>(
+        &'s self,
+        scope: &Scope<'s>,
+        root: &'a Root,
+        parent: Option<&Folder>,
+        path: &Path,
+    ) {
         if self.cancel.is_raised() || self.entries.load(Ordering::Relaxed) > MAX_ENTRIES {
             return;
         }
@@ -110,11 +135,12 @@ impl<'a, S: Skim> Walk<'a, S> {
             Err(_) => return self.skip(path, true, Skip::Unreadable),
         };
         let policy = &self.workspace.policy;
-        let folder =
-            match policy.enter(root, parent, path, &|name| listing.iter().any(|(found, _)| found == name)) {
-                Ok(folder) => Arc::new(folder),
-                Err(reason) => return self.skip(path, true, reason),
-            };
+        let folder = match policy.enter(root, parent, path, &|name| {
+            listing.iter().any(|(found, _)| found == name)
+        }) {
+            Ok(folder) => Arc::new(folder),
+            Err(reason) => return self.skip(path, true, reason),
+        };
 
         let mut files = Vec::new();
         for (name, kind) in listing {
@@ -136,11 +162,16 @@ impl<'a, S: Skim> Walk<'a, S> {
 
         let read_all = move |handle: &Dir, files: Vec<(OsString, PathBuf)>| {
             let Ok(handle) = handle.fd() else { return };
-            files.iter().for_each(|(name, path)| self.read(handle, name.as_ref(), path));
+            files
+                .iter()
+                .for_each(|(name, path)| self.read(handle, name.as_ref(), path));
         };
         let handle = Arc::new(handle);
         while files.len() > FILES_PER_JOB {
-            let (handle, job) = (Arc::clone(&handle), files.split_off(files.len() - FILES_PER_JOB));
+            let (handle, job) = (
+                Arc::clone(&handle),
+                files.split_off(files.len() - FILES_PER_JOB),
+            );
             scope.spawn(move |_| read_all(&handle, job));
         }
         read_all(&handle, files);
@@ -151,14 +182,22 @@ impl<'a, S: Skim> Walk<'a, S> {
         let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
         let handle: OwnedFd = rustix::fs::open(path, flags, Mode::empty())?;
         let (mut directory, mut listing) = (Dir::new(handle)?, Vec::new());
-        while let Some(entry) = directory.read().transpose()?.filter(|_| listing.len() <= MAX_ENTRIES) {
+        while let Some(entry) = directory
+            .read()
+            .transpose()?
+            .filter(|_| listing.len() <= MAX_ENTRIES)
+        {
             let name = OsStr::from_bytes(entry.file_name().to_bytes());
             if name == "." || name == ".." {
                 continue;
             }
             let kind = match entry.file_type() {
-                FileType::Unknown => rustix::fs::statat(directory.fd()?, name, AtFlags::SYMLINK_NOFOLLOW)
-                    .map_or(FileType::Unknown, |stat| FileType::from_raw_mode(stat.st_mode)),
+                FileType::Unknown => {
+                    rustix::fs::statat(directory.fd()?, name, AtFlags::SYMLINK_NOFOLLOW)
+                        .map_or(FileType::Unknown, |stat| {
+                            FileType::from_raw_mode(stat.st_mode)
+                        })
+                }
                 known => known,
             };
             listing.push((name.to_owned(), kind));
@@ -177,20 +216,35 @@ impl<'a, S: Skim> Walk<'a, S> {
             Err(_) => return self.skip(path, false, Skip::Unreadable),
         };
         let path = self.relative(path);
-        self.with_reader(|Reader { skim, buffer, files, skipped }| {
-            let feed = |text: &[u8]| skim.feed(text);
-            let outcome = read::stream(file, buffer, S::READS_TEXT.then_some(feed));
-            let summary = skim.finish(&path);
-            match outcome {
-                Ok(bytes) => files.push((Entry { path, bytes }, summary)),
-                Err(reason) => skipped.push(Skipped { path, is_directory: false, reason }),
-            }
-        });
+        self.with_reader(
+            |Reader {
+                 skim,
+                 buffer,
+                 files,
+                 skipped,
+             }| {
+                let feed = |text: &[u8]| skim.feed(text);
+                let outcome = read::stream(file, buffer, S::READS_TEXT.then_some(feed));
+                let summary = skim.finish(&path);
+                match outcome {
+                    Ok(bytes) => files.push((Entry { path, bytes }, summary)),
+                    Err(reason) => skipped.push(Skipped {
+                        path,
+                        is_directory: false,
+                        reason,
+                    }),
+                }
+            },
+        );
     }
 
     fn skip(&self, path: &Path, is_directory: bool, reason: Skip) {
         self.with_reader(|reader| {
-            reader.skipped.push(Skipped { path: self.relative(path), is_directory, reason })
+            reader.skipped.push(Skipped {
+                path: self.relative(path),
+                is_directory,
+                reason,
+            })
         });
     }
 
@@ -202,11 +256,15 @@ impl<'a, S: Skim> Walk<'a, S> {
 
     fn with_reader(&self, work: impl FnOnce(&mut Reader<S>)) {
         let slot = &self.readers[rayon::current_thread_index().unwrap_or(0)];
-        work(slot.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| Reader {
-            skim: (self.skim)(),
-            buffer: vec![0; read::PIECE_BYTES],
-            files: Vec::new(),
-            skipped: Vec::new(),
-        }));
+        work(
+            slot.lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .get_or_insert_with(|| Reader {
+                    skim: (self.skim)(),
+                    buffer: vec![0; read::PIECE_BYTES],
+                    files: Vec::new(),
+                    skipped: Vec::new(),
+                }),
+        );
     }
 }

@@ -8,7 +8,12 @@ use crate::sandbox::{KEY, QUESTION, RETRY, Run, Sandbox, finds_needle};
 use crate::server::{Act, Server};
 
 fn entries(project: &Sandbox) -> Vec<PathBuf> {
-    project.shell("find ~/.cache/jevgrep -type f").stdout.lines().map(Into::into).collect()
+    project
+        .shell("find ~/.cache/jevgrep -type f")
+        .stdout
+        .lines()
+        .map(Into::into)
+        .collect()
 }
 
 fn primed(server: &Server) -> Sandbox {
@@ -21,9 +26,16 @@ fn primed(server: &Server) -> Sandbox {
 #[test]
 fn a_repeated_search_makes_no_request_and_gives_the_same_result() {
     let splitting = |request: &crate::server::Request| {
-        if request.questions().count() > 6 { Act::status(413, "") } else { Act::Answer }
+        if request.questions().count() > 6 {
+            Act::status(413, "")
+        } else {
+            Act::Answer
+        }
     };
-    for server in [Server::start(finds_needle), Server::faulty(finds_needle, splitting)] {
+    for server in [
+        Server::start(finds_needle),
+        Server::faulty(finds_needle, splitting),
+    ] {
         let project = Sandbox::project().judged_by(&server);
         let first = project.search(&[QUESTION]);
         server.take_requests();
@@ -40,12 +52,25 @@ fn a_repeated_search_makes_no_request_and_gives_the_same_result() {
 fn an_edit_or_another_model_misses_and_unchanged_requests_still_hit() {
     let server = Server::start(finds_needle);
     let project = primed(&server);
-    project.write("src/parse.py", "def parse(text):\n    return text.split(',')\n");
-    assert!(project.search(&[QUESTION]).0["stats"]["cache_hits"] != 0 && server.received("split(',')"));
+    project.write(
+        "src/parse.py",
+        "def parse(text):\n    return text.split(',')\n",
+    );
+    assert!(
+        project.search(&[QUESTION]).0["stats"]["cache_hits"] != 0 && server.received("split(',')")
+    );
 
-    project.write("src/retry.py", RETRY.replace("NEEDLE", "gone").replace("retry_delay", "pause"));
+    project.write(
+        "src/retry.py",
+        RETRY
+            .replace("NEEDLE", "gone")
+            .replace("retry_delay", "pause"),
+    );
     assert!(project.search(&[QUESTION]).selected().is_empty());
-    assert_eq!(project.search(&[QUESTION, "--model=other"]).0["stats"]["cache_hits"], 0);
+    assert_eq!(
+        project.search(&[QUESTION, "--model=other"]).0["stats"]["cache_hits"],
+        0
+    );
 }
 
 #[test]
@@ -56,12 +81,18 @@ fn the_cache_holds_only_numbers_for_its_owner_and_nothing_is_written_in_the_tree
     for entry in entries(&project) {
         let text = fs::read_to_string(&entry).unwrap();
         assert!(
-            text.replace("time", "").replace("answers", "").chars().all(|c| !c.is_alphabetic())
+            text.replace("time", "")
+                .replace("answers", "")
+                .chars()
+                .all(|c| !c.is_alphabetic())
                 && !text.contains(KEY),
             "{text}"
         );
         assert!(
-            entry.ancestors().take(3).all(|path| path.metadata().unwrap().permissions().mode() & 0o077 == 0)
+            entry
+                .ancestors()
+                .take(3)
+                .all(|path| path.metadata().unwrap().permissions().mode() & 0o077 == 0)
         );
     }
     assert_eq!(project.shell("find . -type f | wc -l").stdout.trim(), "3");
@@ -75,11 +106,16 @@ fn a_damaged_cache_is_a_miss_and_a_warning_and_an_expired_one_only_a_miss() {
         (|_| "garbage".into(), &["cache_corrupt"]),
         (|text| text[..text.len() / 2].into(), &["cache_corrupt"]),
         (|text| text.replace("[0.", "[7."), &["cache_corrupt"]),
-        (|text| format!("{{\"time\":1{}", &text[text.find(',').unwrap()..]), &[]),
+        (
+            |text| format!("{{\"time\":1{}", &text[text.find(',').unwrap()..]),
+            &[],
+        ),
     ];
     for (damage, warnings) in damages {
         let project = primed(&server);
-        entries(&project).iter().for_each(|entry| project.write(entry, damage(project.read(entry))));
+        entries(&project)
+            .iter()
+            .for_each(|entry| project.write(entry, damage(project.read(entry))));
         let report = project.search(&[QUESTION]);
         assert!(
             report.warnings() == warnings
@@ -101,7 +137,10 @@ fn a_cache_that_cannot_be_written_is_a_warning() {
 fn no_cache_neither_reads_nor_writes_and_clear_empties_it() {
     let server = Server::start(finds_needle);
     let project = primed(&server);
-    assert_eq!(project.search(&[QUESTION, "--no-cache"]).0["stats"]["cache_hits"], 0);
+    assert_eq!(
+        project.search(&[QUESTION, "--no-cache"]).0["stats"]["cache_hits"],
+        0
+    );
     project.jg(&["cache", "clear"]).exits(0);
     project.search(&[QUESTION, "--no-cache"]);
     assert_eq!(project.shell("ls -A ~/.cache").stdout, "");
@@ -123,6 +162,9 @@ fn eight_searches_and_a_clear_at_once_all_succeed() {
     };
     for child in (0..9).map(start).collect::<Vec<_>>() {
         let run = Run::finish(child).exits(0);
-        assert!(run.says("Cleared") || run.says("NEEDLE") && !run.says("Warning"), "{run:?}");
+        assert!(
+            run.says("Cleared") || run.says("NEEDLE") && !run.says("Warning"),
+            "{run:?}"
+        );
     }
 }

@@ -11,9 +11,14 @@ fn page(name: &str) -> String {
 
 /// The lines of a page's shell blocks that use `jg`.
 fn examples(page: &str) -> Vec<&str> {
-    let lines = page.split("```sh\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines());
+    let lines = page
+        .split("```sh\n")
+        .skip(1)
+        .flat_map(|block| block.split("```").next().unwrap().lines());
     lines
-        .filter(|line| line.starts_with("jg ") || line.contains("| jg ") || line.starts_with("vim "))
+        .filter(|line| {
+            line.starts_with("jg ") || line.contains("| jg ") || line.starts_with("vim ")
+        })
         .collect()
 }
 
@@ -30,7 +35,10 @@ fn every_example_succeeds() {
     ] {
         let text = page(name);
         assert!(!examples(&text).is_empty(), "{name}");
-        for example in examples(&text).into_iter().filter(|example| !example.contains("# asks")) {
+        for example in examples(&text)
+            .into_iter()
+            .filter(|example| !example.contains("# asks"))
+        {
             let project = Sandbox::project().judged_by(&server).env("KEY", "a-key");
             ["lib/a.py", "tests/a.py", "bug-report.txt"]
                 .iter()
@@ -47,7 +55,10 @@ fn every_example_succeeds() {
 #[test]
 fn vim_jumps_to_the_declaration_as_the_manual_shows() {
     let text = page("docs/output.md");
-    let command = text.lines().find_map(|line| line.strip_prefix(":cexpr")).unwrap();
+    let command = text
+        .lines()
+        .find_map(|line| line.strip_prefix(":cexpr"))
+        .unwrap();
     let project = Sandbox::project();
     project.write(
         "../script",
@@ -61,8 +72,13 @@ fn vim_jumps_to_the_declaration_as_the_manual_shows() {
 
 #[test]
 fn the_manual_names_every_option() {
-    let (help, manual) = (Sandbox::new(&[]).jg(&["--help"]).stdout, page("docs/usage.md"));
-    let options = help.split_whitespace().filter(|word| word.starts_with("--") && word.len() > 2);
+    let (help, manual) = (
+        Sandbox::new(&[]).jg(&["--help"]).stdout,
+        page("docs/usage.md"),
+    );
+    let options = help
+        .split_whitespace()
+        .filter(|word| word.starts_with("--") && word.len() > 2);
     for option in options
         .map(|word| word.trim_end_matches([')', ']', ',', '.', ';']))
         .filter(|word| !["--help", "--version"].contains(word))

@@ -7,7 +7,13 @@ use crate::server::{Act, Server};
 
 /// Answers until the follow-up, and then hangs.
 fn hanging() -> Server {
-    Server::faulty(finds_needle, |request| if request.asks("referenced") { Act::Stall } else { Act::Answer })
+    Server::faulty(finds_needle, |request| {
+        if request.asks("referenced") {
+            Act::Stall
+        } else {
+            Act::Answer
+        }
+    })
 }
 
 #[test]
@@ -17,7 +23,13 @@ fn an_interrupt_keeps_the_excerpts_already_won() {
         let project = Sandbox::project().judged_by(&server);
         let child = project.command(&[QUESTION, "--json"]).spawn().unwrap();
         server.wait_for(|request| request.asks("referenced"));
-        assert!(Command::new("kill").args([signal, &child.id().to_string()]).status().unwrap().success());
+        assert!(
+            Command::new("kill")
+                .args([signal, &child.id().to_string()])
+                .status()
+                .unwrap()
+                .success()
+        );
         let report = Run::finish(child).exits(130).report();
         assert!(
             report.0["status"] == "interrupted"
@@ -30,7 +42,9 @@ fn an_interrupt_keeps_the_excerpts_already_won() {
 #[test]
 fn a_timeout_prints_the_best_so_far() {
     let server = Server::faulty(finds_needle, |_| Act::Stall);
-    let report = Sandbox::project().judged_by(&server).search_exiting(2, &[QUESTION, "--timeout=1"]);
+    let report = Sandbox::project()
+        .judged_by(&server)
+        .search_exiting(2, &[QUESTION, "--timeout=1"]);
     assert!(
         report.issues() == ["timeout"]
             && report.source().contains("NEEDLE")
@@ -47,7 +61,14 @@ fn a_closed_pipe_ends_a_search_quietly_and_stops_its_spending() {
     server.wait_for(|request| request.asks("referenced"));
     drop(child.stdout.take());
     assert_eq!(Run::finish(child).exits(0).stderr, "");
-    assert_eq!(server.requests().iter().filter(|request| request.asks("referenced")).count(), 1);
+    assert_eq!(
+        server
+            .requests()
+            .iter()
+            .filter(|request| request.asks("referenced"))
+            .count(),
+        1
+    );
 
     for args in [
         &["--local", QUESTION][..],
@@ -58,6 +79,12 @@ fn a_closed_pipe_ends_a_search_quietly_and_stops_its_spending() {
     ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        assert_eq!(Run::of(project.command(args).stdout(writer)).exits(0).stderr, "", "{args:?}");
+        assert_eq!(
+            Run::of(project.command(args).stdout(writer))
+                .exits(0)
+                .stderr,
+            "",
+            "{args:?}"
+        );
     }
 }

@@ -6,13 +6,34 @@ use crate::server::Server;
 
 #[test]
 fn an_installed_binary_needs_nothing_else() {
-    let (mut project, server) = (Sandbox::project().env("PATH", "/nowhere"), Server::start(finds_needle));
+    let (mut project, server) = (
+        Sandbox::project().env("PATH", "/nowhere"),
+        Server::start(finds_needle),
+    );
     project.binary = std::env::var_os("JG_INSTALLED").map_or(project.binary, Into::into);
 
-    assert!(project.jg(&["--version"]).exits(0).says(env!("CARGO_PKG_VERSION")));
-    assert_eq!(project.search(&[QUESTION]).selected()[0], "Backoff.retry_delay");
+    assert!(
+        project
+            .jg(&["--version"])
+            .exits(0)
+            .says(env!("CARGO_PKG_VERSION"))
+    );
+    assert_eq!(
+        project.search(&[QUESTION]).selected()[0],
+        "Backoff.retry_delay"
+    );
     project
-        .jg_with_stdin(&["auth", "--provider=custom", "--base-url", &server.url, "--model=m", "--stdin"], KEY)
+        .jg_with_stdin(
+            &[
+                "auth",
+                "--provider=custom",
+                "--base-url",
+                &server.url,
+                "--model=m",
+                "--stdin",
+            ],
+            KEY,
+        )
         .exits(0);
     assert!(project.jg(&["doctor"]).exits(0).says("answered in"));
     let report = project.search(&[QUESTION]);

@@ -15,18 +15,28 @@ fn outline(name: &str, source: &str) -> String {
         "--max-output-bytes=0",
     ]);
     let shown = report.source();
-    let mut words =
-        source.lines().filter(|line| line.contains(char::is_alphanumeric) && line.trim() != "end");
-    assert_eq!(words.find(|line| !shown.contains(line)), None, "a line of {name} is in no unit");
+    let mut words = source
+        .lines()
+        .filter(|line| line.contains(char::is_alphanumeric) && line.trim() != "end");
+    assert_eq!(
+        words.find(|line| !shown.contains(line)),
+        None,
+        "a line of {name} is in no unit"
+    );
 
     let mut units: Vec<_> = report.declarations().collect();
     units.sort_by_key(|unit| unit["start"].as_u64());
     units
         .iter()
         .map(|unit| {
-            format!("{}-{} {}", unit["start"], unit["end"], unit["name"].as_str().unwrap())
-                .trim_end()
-                .to_owned()
+            format!(
+                "{}-{} {}",
+                unit["start"],
+                unit["end"],
+                unit["name"].as_str().unwrap()
+            )
+            .trim_end()
+            .to_owned()
                 + "\n"
         })
         .collect()
@@ -35,17 +45,31 @@ fn outline(name: &str, source: &str) -> String {
 #[test]
 fn each_language_yields_its_declarations() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/languages");
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let fixtures: Vec<_> =
-        paths.filter(|path| path.extension().is_none_or(|extension| extension != "expected")).collect();
+    let paths = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let fixtures: Vec<_> = paths
+        .filter(|path| {
+            path.extension()
+                .is_none_or(|extension| extension != "expected")
+        })
+        .collect();
     assert!(fixtures.len() >= 17);
     for path in fixtures {
-        let found = outline(path.file_name().unwrap().to_str().unwrap(), &fs::read_to_string(&path).unwrap());
+        let found = outline(
+            path.file_name().unwrap().to_str().unwrap(),
+            &fs::read_to_string(&path).unwrap(),
+        );
         let expected = path.with_added_extension("expected");
         if std::env::var_os("JG_BLESS").is_some() {
             fs::write(&expected, &found).unwrap();
         }
-        assert_eq!(found, fs::read_to_string(expected).unwrap(), "{}", path.display());
+        assert_eq!(
+            found,
+            fs::read_to_string(expected).unwrap(),
+            "{}",
+            path.display()
+        );
     }
 }
 
@@ -60,38 +84,69 @@ fn a_syntax_error_costs_granularity_and_never_evidence() {
 
 #[test]
 fn a_function_that_a_macro_hides_from_the_parser_is_still_found() {
-    let found =
-        outline("a.hpp", "BEGIN_NAMESPACE\nnamespace detail\n{\nint first(int a)\n{\n    return a;\n}\n}\n");
+    let found = outline(
+        "a.hpp",
+        "BEGIN_NAMESPACE\nnamespace detail\n{\nint first(int a)\n{\n    return a;\n}\n}\n",
+    );
     assert!(found.contains("4-7 first\n"), "{found}");
 }
 
 #[test]
 fn text_in_no_known_language_is_cut_into_nameless_blocks() {
-    let found = outline("notes.xyz", &"a line of some forty bytes, or near it\n".repeat(200));
+    let found = outline(
+        "notes.xyz",
+        &"a line of some forty bytes, or near it\n".repeat(200),
+    );
     assert_eq!(found, "1-76\n77-152\n153-200\n");
 }
 
 #[test]
 fn calls_are_followed_in_every_language() {
     for (name, source) in [
-        ("a.py", "def wait_now():\n    nap()\n\n\ndef nap():\n    pass\n"),
-        ("a.ts", "function waitNow() { nap(); }\nconst nap = () => 1;\n"),
+        (
+            "a.py",
+            "def wait_now():\n    nap()\n\n\ndef nap():\n    pass\n",
+        ),
+        (
+            "a.ts",
+            "function waitNow() { nap(); }\nconst nap = () => 1;\n",
+        ),
         ("a.rs", "fn wait_now() { nap(); }\nfn nap() {}\n"),
-        ("a.go", "package a\nfunc (p *P) waitNow() { p.nap() }\nfunc (p *P) nap() {}\n"),
-        ("a.java", "class A {\n  void waitNow() { nap(); }\n  void nap() {}\n}\n"),
+        (
+            "a.go",
+            "package a\nfunc (p *P) waitNow() { p.nap() }\nfunc (p *P) nap() {}\n",
+        ),
+        (
+            "a.java",
+            "class A {\n  void waitNow() { nap(); }\n  void nap() {}\n}\n",
+        ),
         ("a.c", "void wait_now(void) { nap(); }\nvoid nap(void) {}\n"),
-        ("a.cpp", "void A::waitNow() { this->nap(); }\nvoid A::nap() {}\n"),
-        ("a.cs", "class A {\n  void WaitNow() { nap(); }\n  void nap() {}\n}\n"),
+        (
+            "a.cpp",
+            "void A::waitNow() { this->nap(); }\nvoid A::nap() {}\n",
+        ),
+        (
+            "a.cs",
+            "class A {\n  void WaitNow() { nap(); }\n  void nap() {}\n}\n",
+        ),
         ("a.rb", "def wait_now\n  nap 3\nend\ndef nap(n)\nend\n"),
-        ("a.php", "<?php\nclass A {\n  function waitNow() { $this->nap(); }\n  function nap() {}\n}\n"),
+        (
+            "a.php",
+            "<?php\nclass A {\n  function waitNow() { $this->nap(); }\n  function nap() {}\n}\n",
+        ),
         ("a.kt", "fun waitNow() { nap() }\nfun nap() {}\n"),
         ("a.swift", "func waitNow() { nap() }\nfunc nap() {}\n"),
         ("a.sh", "wait_now() {\n  nap 3\n}\nnap() { :; }\n"),
     ] {
         let report = Sandbox::new(&[(name, source)]).search(&["wait now"]);
         let is_callee = |found: &serde_json::Value| {
-            found["relation"] == "possible_callee" && found["name"].as_str().unwrap().ends_with("nap")
+            found["relation"] == "possible_callee"
+                && found["name"].as_str().unwrap().ends_with("nap")
         };
-        assert!(report.declarations().any(is_callee), "{name}: {}", report.0["files"]);
+        assert!(
+            report.declarations().any(is_callee),
+            "{name}: {}",
+            report.0["files"]
+        );
     }
 }

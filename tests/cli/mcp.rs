@@ -13,13 +13,20 @@ fn call(id: u32, arguments: Value) -> String {
 }
 
 fn replies(run: Run) -> Vec<Value> {
-    run.exits(0).stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    run.exits(0)
+        .stdout
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 fn search(project: &Sandbox, roots: &[&str], arguments: Value) -> (String, bool) {
-    let result =
-        &replies(project.jg_with_stdin(&[&["mcp"], roots].concat(), call(1, arguments)))[0]["result"];
-    (result["content"][0]["text"].as_str().unwrap().into(), result["isError"] == true)
+    let result = &replies(project.jg_with_stdin(&[&["mcp"], roots].concat(), call(1, arguments)))
+        [0]["result"];
+    (
+        result["content"][0]["text"].as_str().unwrap().into(),
+        result["isError"] == true,
+    )
 }
 
 #[test]
@@ -28,20 +35,40 @@ fn it_lists_one_tool_with_plain_types() {
         {"jsonrpc":"2.0","method":"notifications/initialized"}
         {"jsonrpc":"2.0","id":2,"method":"tools/list"}"#;
     let replies = replies(Sandbox::project().jg_with_stdin(&["mcp"], input));
-    assert_eq!((replies.len(), &replies[0]["result"]["protocolVersion"]), (2, &json!("2025-03-26")));
+    assert_eq!(
+        (replies.len(), &replies[0]["result"]["protocolVersion"]),
+        (2, &json!("2025-03-26"))
+    );
     let schema = &replies[1]["result"]["tools"][0]["inputSchema"];
     assert!(
         schema["required"] == json!(["query"])
-            && schema["properties"].as_object().unwrap().values().all(|field| field["type"].is_string())
+            && schema["properties"]
+                .as_object()
+                .unwrap()
+                .values()
+                .all(|field| field["type"].is_string())
     );
 }
 
 #[test]
 fn a_search_gives_the_command_lines_report_under_the_same_cap() {
     let project = Sandbox::project();
-    assert_eq!(search(&project, &[], json!({"query": QUESTION})), (project.jg(&[QUESTION]).stdout, false));
-    let capped = search(&project, &[], json!({"query": QUESTION, "path": "src", "max_output_bytes": 200})).0;
-    assert_eq!(capped, project.jg(&[QUESTION, "src", "--max-output-bytes=200"]).stdout);
+    assert_eq!(
+        search(&project, &[], json!({"query": QUESTION})),
+        (project.jg(&[QUESTION]).stdout, false)
+    );
+    let capped = search(
+        &project,
+        &[],
+        json!({"query": QUESTION, "path": "src", "max_output_bytes": 200}),
+    )
+    .0;
+    assert_eq!(
+        capped,
+        project
+            .jg(&[QUESTION, "src", "--max-output-bytes=200"])
+            .stdout
+    );
 }
 
 #[test]
@@ -56,10 +83,17 @@ fn it_is_confined_to_its_roots() {
         "open/..",
         project.tree().to_str().unwrap(),
     ] {
-        let (text, is_error) = search(&project, &["open"], json!({"query": QUESTION, "path": path}));
+        let (text, is_error) = search(
+            &project,
+            &["open"],
+            json!({"query": QUESTION, "path": path}),
+        );
         assert!(is_error && !text.contains("NEEDLE"), "{path}: {text}");
     }
-    for arguments in [json!({"query": QUESTION}), json!({"query": QUESTION, "path": "a"})] {
+    for arguments in [
+        json!({"query": QUESTION}),
+        json!({"query": QUESTION, "path": "a"}),
+    ] {
         let (text, _) = search(&project, &["open"], arguments);
         assert!(text.contains("open/a/retry.py") && !text.contains("secret"));
     }
@@ -76,13 +110,17 @@ fn it_survives_malformed_messages() {
         r#"{"id":2,"method":"tools/call"}"#,
         &bad_arguments,
     ];
-    let replies = replies(
-        Sandbox::project()
-            .jg_with_stdin(&["mcp"], lines.join("\n") + "\n" + &call(4, json!({"query": QUESTION}))),
-    );
-    let codes: Vec<_> = replies.iter().filter_map(|reply| reply["error"]["code"].as_i64()).collect();
+    let replies = replies(Sandbox::project().jg_with_stdin(
+        &["mcp"],
+        lines.join("\n") + "\n" + &call(4, json!({"query": QUESTION})),
+    ));
+    let codes: Vec<_> = replies
+        .iter()
+        .filter_map(|reply| reply["error"]["code"].as_i64())
+        .collect();
     assert_eq!(codes, [-32700, -32600, -32600, -32601, -32602]);
-    let is_error = |id: u32| &replies.iter().find(|reply| reply["id"] == id).unwrap()["result"]["isError"];
+    let is_error =
+        |id: u32| &replies.iter().find(|reply| reply["id"] == id).unwrap()["result"]["isError"];
     assert_eq!((is_error(3), is_error(4)), (&json!(true), &json!(false)));
 }
 
@@ -90,7 +128,11 @@ fn it_survives_malformed_messages() {
 fn a_cancelled_call_stops_and_gets_no_reply() {
     let server = Server::faulty(finds_needle, |_| Act::Stall);
     let project = Sandbox::project().judged_by(&server);
-    let mut child = project.command(&["mcp", "--concurrency=1"]).stdin(Stdio::piped()).spawn().unwrap();
+    let mut child = project
+        .command(&["mcp", "--concurrency=1"])
+        .stdin(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut stdin = child.stdin.take().unwrap();
     writeln!(stdin, "{}", call(7, json!({"query": QUESTION}))).unwrap();
     server.wait_for(|_| true);
@@ -102,6 +144,9 @@ fn a_cancelled_call_stops_and_gets_no_reply() {
     )
     .unwrap();
     drop(stdin);
-    assert_eq!(replies(Run::finish(child)), [json!({"jsonrpc": "2.0", "id": 8, "result": {}})]);
+    assert_eq!(
+        replies(Run::finish(child)),
+        [json!({"jsonrpc": "2.0", "id": 8, "result": {}})]
+    );
     assert_eq!(server.requests().len(), 1);
 }

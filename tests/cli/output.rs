@@ -4,7 +4,10 @@ use crate::sandbox::{QUESTION, Sandbox, each, finds_needle};
 use crate::server::{Act, Server};
 
 fn one_function() -> Sandbox {
-    Sandbox::new(&[("a.py", "import os\n\n\ndef retry_delay(n):\n    return 2 ** n\n")])
+    Sandbox::new(&[(
+        "a.py",
+        "import os\n\n\ndef retry_delay(n):\n    return 2 ** n\n",
+    )])
 }
 
 #[test]
@@ -12,9 +15,22 @@ fn the_text_report_has_status_list_source_and_an_end() {
     let expected = "jg: complete, strong match (local). Ranked, not exhaustive.\na.py:4-5 retry_delay\n\na.py:4-5\n```\n4:def retry_delay(n):\n5:    return 2 ** n\n```\nEnd context.\n";
     let project = one_function();
     assert_eq!(project.jg(&["retry delay"]).exits(0).stdout, expected);
-    assert_eq!(project.jg_with_stdin(&["-N", "-n", "-"], "retry delay\r\n").stdout, expected);
-    assert!(project.jg(&["retry delay", "-N"]).says("```\ndef retry_delay"));
-    assert!(project.jg(&["retry delay", "--stats"]).says("Scanned 1 file in"));
+    assert_eq!(
+        project
+            .jg_with_stdin(&["-N", "-n", "-"], "retry delay\r\n")
+            .stdout,
+        expected
+    );
+    assert!(
+        project
+            .jg(&["retry delay", "-N"])
+            .says("```\ndef retry_delay")
+    );
+    assert!(
+        project
+            .jg(&["retry delay", "--stats"])
+            .says("Scanned 1 file in")
+    );
 }
 
 #[test]
@@ -22,27 +38,42 @@ fn line_formats_print_only_their_lines() {
     let project = one_function();
     assert_eq!(project.jg(&["retry", "-l"]).stdout, "a.py\n");
     assert_eq!(project.jg(&["retry", "-l0"]).stdout, "a.py\0");
-    assert_eq!(project.jg(&["retry", "--vimgrep"]).stdout, "a.py:4:5:def retry_delay(n):\n");
+    assert_eq!(
+        project.jg(&["retry", "--vimgrep"]).stdout,
+        "a.py:4:5:def retry_delay(n):\n"
+    );
 }
 
 #[test]
 fn under_a_line_format_issues_go_to_stderr() {
     let server = Server::faulty(finds_needle, |_| Act::status(401, "{}"));
-    let run = one_function().judged_by(&server).jg(&["retry", "-l"]).exits(2);
+    let run = one_function()
+        .judged_by(&server)
+        .jg(&["retry", "-l"])
+        .exits(2);
     assert!(run.stdout == "a.py\n" && run.stderr.contains("refused the key"));
 }
 
 #[test]
 fn colour_marks_the_questions_terms_only_when_asked() {
     let project = one_function().env("NO_COLOR", "1");
-    assert!(project.jg(&["retry", "--color=always"]).says("def \x1b[1m\x1b[31mretry\x1b[0m_delay"));
+    assert!(
+        project
+            .jg(&["retry", "--color=always"])
+            .says("def \x1b[1m\x1b[31mretry\x1b[0m_delay")
+    );
     assert!(!project.jg(&["retry"]).says("\x1b"));
 }
 
 #[test]
 fn source_cannot_close_its_fence() {
-    let text = Sandbox::new(&[("a.md", "# Retry\n````\ncode\n````\n")]).jg(&["retry", "-N"]).stdout;
-    assert!(text.contains("\n`````\n# Retry\n") && text.ends_with("````\n`````\nEnd context.\n"), "{text}");
+    let text = Sandbox::new(&[("a.md", "# Retry\n````\ncode\n````\n")])
+        .jg(&["retry", "-N"])
+        .stdout;
+    assert!(
+        text.contains("\n`````\n# Retry\n") && text.ends_with("````\n`````\nEnd context.\n"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -51,18 +82,24 @@ fn one_cap_holds_over_everything_and_source_gives_way_first() {
     let project = Sandbox::project().judged_by(&server);
     project.pad("lib", 8, 10);
     let everything = project.search(&[QUESTION, "--max-output-bytes=0"]);
-    assert_eq!(everything.0["omitted"], serde_json::json!({"files": 0, "declarations": 0, "excerpts": 0}));
+    assert_eq!(
+        everything.0["omitted"],
+        serde_json::json!({"files": 0, "declarations": 0, "excerpts": 0})
+    );
     for cap in [1, 70, 300, 1_000, 3_500, 5_000] {
         let option = format!("--max-output-bytes={cap}");
-        let (text, report) =
-            (project.jg(&[QUESTION, &option]).exits(0).stdout, project.search(&[QUESTION, &option]));
+        let (text, report) = (
+            project.jg(&[QUESTION, &option]).exits(0).stdout,
+            project.search(&[QUESTION, &option]),
+        );
         assert!(
             text.len() <= cap
                 && (cap < 300 || text.contains("Left out: ") && text.ends_with("End context.\n")),
             "{cap}: {text}"
         );
         assert!(
-            report.source().is_empty() || report.declarations().count() == everything.declarations().count()
+            report.source().is_empty()
+                || report.declarations().count() == everything.declarations().count()
         );
         assert!(everything.paths().starts_with(&report.paths()));
         assert!(
@@ -72,7 +109,10 @@ fn one_cap_holds_over_everything_and_source_gives_way_first() {
                 .all(|path| text.contains(&format!("{path}:")) == report.paths().contains(path))
         );
     }
-    assert_eq!(project.jg(&[QUESTION, "-l"]).stdout.lines().count(), everything.paths().len());
+    assert_eq!(
+        project.jg(&[QUESTION, "-l"]).stdout.lines().count(),
+        everything.paths().len()
+    );
 }
 
 #[test]
@@ -91,11 +131,20 @@ fn source_and_files_can_be_limited_by_themselves() {
 #[test]
 fn scores_lie_within_0_and_1_and_fall_down_the_list() {
     let server = Server::faulty(finds_needle, |request| {
-        if request.raw.contains("No retry here") { Act::status(403, "<html>") } else { Act::Answer }
+        if request.raw.contains("No retry here") {
+            Act::status(403, "<html>")
+        } else {
+            Act::Answer
+        }
     });
     let project = Sandbox::project().judged_by(&server);
-    for report in [project.search(&["retry", "--local"]), project.search_exiting(2, &["retry"])] {
-        let scores: Vec<_> = each(&report.0["files"]).map(|file| file["score"].as_f64().unwrap()).collect();
+    for report in [
+        project.search(&["retry", "--local"]),
+        project.search_exiting(2, &["retry"]),
+    ] {
+        let scores: Vec<_> = each(&report.0["files"])
+            .map(|file| file["score"].as_f64().unwrap())
+            .collect();
         assert!(
             scores.len() == 2 && 1.0 >= scores[0] && scores[0] > scores[1] && scores[1] >= 0.0,
             "{scores:?}"

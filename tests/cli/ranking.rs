@@ -15,7 +15,10 @@ fn uploader() -> Sandbox {
             "tests/test_upload.py",
             "def test_upload_timeout():\n    assert upload_timeout(1) < upload_timeout(2)  # upload_timeout\n",
         ),
-        ("docs/guide.md", "# Intro\n\nHello.\n\n## Upload timeout\n\nAn upload has a timeout.\n"),
+        (
+            "docs/guide.md",
+            "# Intro\n\nHello.\n\n## Upload timeout\n\nAn upload has a timeout.\n",
+        ),
         ("deploy/app.yaml", "upload:\n  timeout: 30\n"),
     ])
 }
@@ -23,9 +26,15 @@ fn uploader() -> Sandbox {
 #[test]
 fn the_answer_is_a_whole_declaration_under_its_class_header() {
     let report = Sandbox::project().search(&[QUESTION]);
-    assert_eq!((report.paths()[0], report.selected()[0]), ("src/retry.py", "Backoff.retry_delay"));
+    assert_eq!(
+        (report.paths()[0], report.selected()[0]),
+        ("src/retry.py", "Backoff.retry_delay")
+    );
     assert!(report.source().contains("class Backoff:") && report.source().contains("# NEEDLE"));
-    assert_eq!((&report.0["match"], &report.0["judge"]), (&json!("strong"), &json!("local")));
+    assert_eq!(
+        (&report.0["match"], &report.0["judge"]),
+        (&json!("strong"), &json!("local"))
+    );
 }
 
 #[test]
@@ -34,7 +43,10 @@ fn a_question_for_tests_docs_or_configuration_leads_with_them() {
     for (question, first) in [
         ("how is the upload timeout computed", "src/upload.py"),
         ("upload_timeout", "src/upload.py"),
-        ("which tests cover the upload timeout", "tests/test_upload.py"),
+        (
+            "which tests cover the upload timeout",
+            "tests/test_upload.py",
+        ),
         ("where is the upload timeout documented", "docs/guide.md"),
         ("where is the upload timeout configured", "deploy/app.yaml"),
     ] {
@@ -45,8 +57,14 @@ fn a_question_for_tests_docs_or_configuration_leads_with_them() {
 #[test]
 fn the_best_test_is_listed_with_an_implementation() {
     let report = uploader().search(&["how is the upload timeout computed"]);
-    assert_eq!(report.file("tests/test_upload.py")["roles"], json!(["test"]));
-    assert_eq!(report.file("src/upload.py")["roles"], json!(["implementation"]));
+    assert_eq!(
+        report.file("tests/test_upload.py")["roles"],
+        json!(["test"])
+    );
+    assert_eq!(
+        report.file("src/upload.py")["roles"],
+        json!(["implementation"])
+    );
 }
 
 #[test]
@@ -61,34 +79,52 @@ fn a_pasted_error_message_finds_its_line_through_a_placeholder_and_a_split_liter
             "def other():\n    pass\n\ndef check(n):\n    raise Error(\"cannot open connection to %s: the \"\n                \"pool limit of %d was reached\" % n)\n",
         ),
     ]);
-    let report = project.search(&["cannot open connection to db-7: the pool limit of 500 was reached"]);
-    assert_eq!((report.paths()[0], report.selected()[0]), ("a/z.py", "check"));
+    let report =
+        project.search(&["cannot open connection to db-7: the pool limit of 500 was reached"]);
+    assert_eq!(
+        (report.paths()[0], report.selected()[0]),
+        ("a/z.py", "check")
+    );
 }
 
 #[test]
 fn a_bare_symbol_finds_its_definition_before_its_uses() {
-    let uses = "fn run() {\n".to_owned() + &"    parse_header(parse_header(x));\n".repeat(30) + "}\n";
+    let uses =
+        "fn run() {\n".to_owned() + &"    parse_header(parse_header(x));\n".repeat(30) + "}\n";
     let project = Sandbox::new(&[
         ("src/main.rs", &uses),
-        ("src/wire.rs", "fn other() {}\n\npub fn parse_header(x: u8) {}\n"),
+        (
+            "src/wire.rs",
+            "fn other() {}\n\npub fn parse_header(x: u8) {}\n",
+        ),
     ]);
     let report = project.search(&["parse_header"]);
-    assert_eq!((report.paths()[0], report.selected()[0]), ("src/wire.rs", "parse_header"));
+    assert_eq!(
+        (report.paths()[0], report.selected()[0]),
+        ("src/wire.rs", "parse_header")
+    );
 }
 
 #[test]
 fn a_stack_frame_points_at_its_file() {
     let body = "def load(path):\n    return open(path)\n";
-    let project = Sandbox::new(&[("app/a/store.py", body), ("app/b/store.py", &format!("{body}x = 1\n"))]);
+    let project = Sandbox::new(&[
+        ("app/a/store.py", body),
+        ("app/b/store.py", &format!("{body}x = 1\n")),
+    ]);
     assert_eq!(
-        project.search(&["Crash\nFile \"/opt/app/b/store.py\", line 2, in load"]).paths()[0],
+        project
+            .search(&["Crash\nFile \"/opt/app/b/store.py\", line 2, in load"])
+            .paths()[0],
         "app/b/store.py"
     );
 }
 
 #[test]
 fn a_weak_match_names_the_words_found_nowhere() {
-    let run = Sandbox::project().jg(&["kubernetes ingress certificate retry"]).exits(0);
+    let run = Sandbox::project()
+        .jg(&["kubernetes ingress certificate retry"])
+        .exits(0);
     assert!(
         run.stdout.starts_with("jg: complete, weak match")
             && run.says("Found nowhere: kubernetes, ingress, certificate."),
@@ -103,8 +139,11 @@ fn questions_in_other_scripts_find_their_text() {
         ("ru.py", "# Задержка между попытками\n"),
         ("de.py", "# Die Größe\n"),
     ]);
-    for (question, path) in [("重试次数在哪里", "zh.py"), ("где задержки", "ru.py"), ("größe", "de.py")]
-    {
+    for (question, path) in [
+        ("重试次数在哪里", "zh.py"),
+        ("где задержки", "ru.py"),
+        ("größe", "de.py"),
+    ] {
         assert_eq!(project.search(&[question]).paths(), [path]);
     }
 }
@@ -112,8 +151,11 @@ fn questions_in_other_scripts_find_their_text() {
 #[test]
 fn data_ranks_last_but_code_under_data_does_not() {
     let records = "{\"retry\": 1, \"delay\": \"computed\"}\n".repeat(500);
-    let project =
-        Sandbox::new(&[("data/backoff.py", RETRY), ("events.jsonl", &records), ("run.log", &records[1..])]);
+    let project = Sandbox::new(&[
+        ("data/backoff.py", RETRY),
+        ("events.jsonl", &records),
+        ("run.log", &records[1..]),
+    ]);
     assert_eq!(project.search(&[QUESTION]).paths()[0], "data/backoff.py");
 }
 
@@ -126,7 +168,10 @@ fn identical_compiled_and_look_alike_files_fold_under_the_best() {
             "lib/retry.js",
             "function retryDelay(n) { return Math.pow(2, n); }\nexports.retryDelay = retryDelay;\n",
         ),
-        ("lib/retry.d.ts", "export declare function retryDelay(n: number): number;\n"),
+        (
+            "lib/retry.d.ts",
+            "export declare function retryDelay(n: number): number;\n",
+        ),
         ("a/one.py", RETRY),
         ("b/c/two.py", RETRY),
     ]);
@@ -138,8 +183,18 @@ fn identical_compiled_and_look_alike_files_fold_under_the_best() {
     }
     let report = project.search(&["retry delay"]);
     let copies = |file: &serde_json::Value| each(&file["copies"]).count();
-    assert_eq!(report.file("src/retry.ts")["copies"].as_array().map(Vec::len), Some(2));
-    assert_eq!(each(&report.0["files"]).map(copies).sum::<usize>(), 2 + 1 + 5, "{:?}", report.paths());
+    assert_eq!(
+        report.file("src/retry.ts")["copies"]
+            .as_array()
+            .map(Vec::len),
+        Some(2)
+    );
+    assert_eq!(
+        each(&report.0["files"]).map(copies).sum::<usize>(),
+        2 + 1 + 5,
+        "{:?}",
+        report.paths()
+    );
     assert!(project.jg(&["retry delay"]).says("+5 like it"));
 }
 
@@ -169,25 +224,46 @@ fn selected_code_brings_its_callees_inherited_methods_and_callers_as_possible() 
 #[test]
 fn instruction_files_above_the_results_are_named_up_to_the_repository_root() {
     let project = Sandbox::project();
-    [".git/HEAD", "AGENTS.md", "src/CLAUDE.md", "other/AGENTS.md", "../AGENTS.md"]
-        .iter()
-        .for_each(|path| project.write(path, "x"));
-    assert_eq!(project.search(&[QUESTION]).0["instructions"], json!(["AGENTS.md", "src/CLAUDE.md"]));
-    assert!(project.shell("cd src; jg retry").says("Instructions for agents: ../AGENTS.md, CLAUDE.md"));
+    [
+        ".git/HEAD",
+        "AGENTS.md",
+        "src/CLAUDE.md",
+        "other/AGENTS.md",
+        "../AGENTS.md",
+    ]
+    .iter()
+    .for_each(|path| project.write(path, "x"));
+    assert_eq!(
+        project.search(&[QUESTION]).0["instructions"],
+        json!(["AGENTS.md", "src/CLAUDE.md"])
+    );
+    assert!(
+        project
+            .shell("cd src; jg retry")
+            .says("Instructions for agents: ../AGENTS.md, CLAUDE.md")
+    );
 }
 
 #[test]
 fn a_long_declaration_shows_its_signature_and_best_range_and_not_its_long_comment() {
-    let filler = |n: usize| (0..n).map(|at| format!("    step{at}();\n")).collect::<String>();
+    let filler = |n: usize| {
+        (0..n)
+            .map(|at| format!("    step{at}();\n"))
+            .collect::<String>()
+    };
     let source = format!(
         "{}fn run(a: u8) {{\n{}    let retry_delay = 1;\n{}}}\n",
         "/// Words.\n".repeat(80),
         filler(150),
         filler(150)
     );
-    let shown = Sandbox::new(&[("a.rs", &source)]).search(&["retry delay"]).source();
+    let shown = Sandbox::new(&[("a.rs", &source)])
+        .search(&["retry delay"])
+        .source();
     assert!(
-        shown.contains("fn run(a: u8) {") && shown.contains("let retry_delay") && !shown.contains("Words"),
+        shown.contains("fn run(a: u8) {")
+            && shown.contains("let retry_delay")
+            && !shown.contains("Words"),
         "{shown}"
     );
     assert!(shown.lines().count() <= 60);
@@ -199,13 +275,19 @@ fn a_script_is_not_folded_under_an_unrelated_namesake() {
         ("server/index.js", "function verifyToken() {}\n"),
         ("web/index.ts", "function render(token: T) {}\n"),
     ]);
-    assert_eq!(project.search(&["verify token"]).paths(), ["server/index.js", "web/index.ts"]);
+    assert_eq!(
+        project.search(&["verify token"]).paths(),
+        ["server/index.js", "web/index.ts"]
+    );
 }
 
 #[test]
 fn loose_text_is_shown_and_pointed_at_where_its_terms_are() {
     let project = Sandbox::new(&[("n.txt", &("filler\n".repeat(100) + "zebra crossing\n"))]);
-    assert_eq!(project.jg(&["zebra", "--vimgrep"]).stdout, "n.txt:101:1:zebra crossing\n");
+    assert_eq!(
+        project.jg(&["zebra", "--vimgrep"]).stdout,
+        "n.txt:101:1:zebra crossing\n"
+    );
     assert!(project.search(&["zebra"]).source().lines().count() < 12);
 }
 
@@ -213,8 +295,7 @@ fn loose_text_is_shown_and_pointed_at_where_its_terms_are() {
 fn a_unit_of_a_large_file_is_quoted_whole_though_its_lines_mislead() {
     let project = Sandbox::new(&[]);
     project.pad(".", 1, 900);
-    let function =
-        "@route(\n    'a',\n)\ndef retry_delay():\n    text = '''\nat the margin\n'''\n    return text";
+    let function = "@route(\n    'a',\n)\ndef retry_delay():\n    text = '''\nat the margin\n'''\n    return text";
     for function in [function, &function.replace("\nat the margin\n", "")] {
         project.write("big.py", format!("{}{function}\n", project.read("p0.py")));
         assert_eq!(project.search(&["retry_delay"]).source(), function);
@@ -225,9 +306,14 @@ fn a_unit_of_a_large_file_is_quoted_whole_though_its_lines_mislead() {
 fn a_test_inside_a_source_file_comes_after_the_function_unless_asked_for() {
     let source = "fn trim_cache() {\n    shrink();\n}\n\n#[test]\nfn trim_cache_empties_the_cache() {\n    trim_cache();\n    assert!(cache());\n}\n";
     let project = Sandbox::new(&[("a.rs", source)]);
-    assert_eq!(project.search(&["where is the cache trimmed"]).selected()[0], "trim_cache");
     assert_eq!(
-        project.search(&["which tests cover trimming the cache"]).selected()[0],
+        project.search(&["where is the cache trimmed"]).selected()[0],
+        "trim_cache"
+    );
+    assert_eq!(
+        project
+            .search(&["which tests cover trimming the cache"])
+            .selected()[0],
         "trim_cache_empties_the_cache"
     );
 }

@@ -36,8 +36,12 @@ impl Sandbox {
             binary: env!("CARGO_BIN_EXE_jg").into(),
             variables: Vec::new(),
         };
-        [sandbox.tree(), sandbox.home()].iter().for_each(|folder| fs::create_dir(folder).unwrap());
-        files.iter().for_each(|(path, text)| sandbox.write(path, text));
+        [sandbox.tree(), sandbox.home()]
+            .iter()
+            .for_each(|folder| fs::create_dir(folder).unwrap());
+        files
+            .iter()
+            .for_each(|(path, text)| sandbox.write(path, text));
         sandbox
     }
 
@@ -45,8 +49,14 @@ impl Sandbox {
     pub fn project() -> Self {
         Self::new(&[
             ("src/retry.py", RETRY),
-            ("src/client.py", "def send(request):\n    # No retry here.\n    return transport(request)\n"),
-            ("src/parse.py", "def parse(text):\n    return text.split()\n"),
+            (
+                "src/client.py",
+                "def send(request):\n    # No retry here.\n    return transport(request)\n",
+            ),
+            (
+                "src/parse.py",
+                "def parse(text):\n    return text.split()\n",
+            ),
         ])
     }
 
@@ -60,7 +70,9 @@ impl Sandbox {
     pub fn pad(&self, directory: &str, files: usize, functions: usize) {
         let mut random = fastrand::Rng::with_seed(files as u64);
         let mut word = move || -> String {
-            (0..7).map(|_| char::from(*random.choice(b"bcdfgkmqvxz").unwrap())).collect()
+            (0..7)
+                .map(|_| char::from(*random.choice(b"bcdfgkmqvxz").unwrap()))
+                .collect()
         };
         for file in 0..files {
             let text: String = (0..functions)
@@ -104,14 +116,21 @@ impl Sandbox {
     /// Any program, with this sandbox's directory and environment.
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        let path = format!("{}:{}", self.binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path = format!(
+            "{}:{}",
+            self.binary.parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
         command
             .current_dir(self.tree())
             .env_clear()
             .env("HOME", self.home())
             .env("PATH", path)
             .envs(self.variables.clone());
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -127,7 +146,10 @@ impl Sandbox {
 
     pub fn jg_with_stdin(&self, args: &[&str], input: impl AsRef<[u8]>) -> Run {
         let mut stdin = tempfile::tempfile().unwrap();
-        stdin.write_all(input.as_ref()).and_then(|()| stdin.rewind()).unwrap();
+        stdin
+            .write_all(input.as_ref())
+            .and_then(|()| stdin.rewind())
+            .unwrap();
         Run::of(self.command(args).stdin(stdin))
     }
 
@@ -150,7 +172,12 @@ impl Sandbox {
 
     /// What `jg files --list` names.
     pub fn eligible(&self, args: &[&str]) -> Vec<String> {
-        self.jg(&[&["files", "--list"], args].concat()).exits(0).stdout.lines().map(Into::into).collect()
+        self.jg(&[&["files", "--list"], args].concat())
+            .exits(0)
+            .stdout
+            .lines()
+            .map(Into::into)
+            .collect()
     }
 }
 
@@ -175,10 +202,21 @@ impl Run {
     }
 
     pub fn finish(child: Child) -> Self {
-        let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
+        let Output {
+            status,
+            stdout,
+            stderr,
+        } = child.wait_with_output().unwrap();
         let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
-        let run = Self { code: status.code().unwrap_or(-1), stdout: text(stdout), stderr: text(stderr) };
-        assert!(!run.stderr.contains("panicked") && !run.says(KEY), "{run:#?}");
+        let run = Self {
+            code: status.code().unwrap_or(-1),
+            stdout: text(stdout),
+            stderr: text(stderr),
+        };
+        assert!(
+            !run.stderr.contains("panicked") && !run.says(KEY),
+            "{run:#?}"
+        );
         run
     }
 
@@ -202,7 +240,9 @@ impl Run {
     }
 
     pub fn report(&self) -> Report {
-        Report(serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:#?}")))
+        Report(
+            serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:#?}")),
+        )
     }
 }
 
@@ -214,7 +254,9 @@ pub fn each(list: &Value) -> impl Iterator<Item = &Value> {
 }
 
 pub fn texts<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
-    each(list).map(|member| member[field].as_str().unwrap()).collect()
+    each(list)
+        .map(|member| member[field].as_str().unwrap())
+        .collect()
 }
 
 impl Report {
@@ -267,17 +309,22 @@ impl Report {
         for file in each(&self.0["files"]) {
             for excerpt in each(&file["excerpts"]).filter(|excerpt| excerpt["masked"] != true) {
                 let path = file["path"].as_str().unwrap();
-                let Some(bytes) = (!path.contains('\u{fffd}')).then(|| fs::read(tree.join(path)).unwrap())
+                let Some(bytes) =
+                    (!path.contains('\u{fffd}')).then(|| fs::read(tree.join(path)).unwrap())
                 else {
                     continue;
                 };
                 let source = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n");
                 let number = |field: &str| excerpt[field].as_u64().unwrap_or(1) as usize;
-                let lines =
-                    source.split('\n').collect::<Vec<_>>()[number("start") - 1..number("end")].join("\n");
+                let lines = source.split('\n').collect::<Vec<_>>()
+                    [number("start") - 1..number("end")]
+                    .join("\n");
                 let text = excerpt["text"].as_str().unwrap();
                 if excerpt["partial"] == true {
-                    assert!(lines[number("column") - 1..].starts_with(text), "{path}: {excerpt}");
+                    assert!(
+                        lines[number("column") - 1..].starts_with(text),
+                        "{path}: {excerpt}"
+                    );
                 } else {
                     assert!(lines == text, "{path}: {excerpt} is not {lines:?}");
                 }

@@ -12,8 +12,15 @@ fn tree(paths: &[&str]) -> Sandbox {
 
 #[test]
 fn each_switch_widens_only_its_own_rule() {
-    let project =
-        tree(&["a.py", ".hidden.py", "ignored.py", "node_modules/d.js", "server.pem", ".env", ".git/config"]);
+    let project = tree(&[
+        "a.py",
+        ".hidden.py",
+        "ignored.py",
+        "node_modules/d.js",
+        "server.pem",
+        ".env",
+        ".git/config",
+    ]);
     project.write(".ignore", "ignored.py\n.ignore\n");
     assert_eq!(project.eligible(&[]), ["a.py"]);
     for (switch, path) in [
@@ -26,15 +33,33 @@ fn each_switch_widens_only_its_own_rule() {
         expected.sort_unstable();
         assert_eq!(project.eligible(&[switch]), expected);
     }
-    assert!(project.eligible(&["--hidden", "--include-sensitive"]).contains(&".env".into()));
-    assert!(project.eligible(&["--hidden", "--no-ignore", ".git"]).is_empty());
+    assert!(
+        project
+            .eligible(&["--hidden", "--include-sensitive"])
+            .contains(&".env".into())
+    );
+    assert!(
+        project
+            .eligible(&["--hidden", "--no-ignore", ".git"])
+            .is_empty()
+    );
 }
 
 #[test]
 fn build_output_is_told_from_source_of_the_same_name() {
-    let source = ["llvm/lib/Target/a.c", "pip/operations/build/a.py", "target/mod.rs", "web/package.json"];
-    let output =
-        ["build/a.js", "web/dist/a.js", "env/pyvenv.cfg", "x/cache/CACHEDIR.TAG", "x/__pycache__/a.py"];
+    let source = [
+        "llvm/lib/Target/a.c",
+        "pip/operations/build/a.py",
+        "target/mod.rs",
+        "web/package.json",
+    ];
+    let output = [
+        "build/a.js",
+        "web/dist/a.js",
+        "env/pyvenv.cfg",
+        "x/cache/CACHEDIR.TAG",
+        "x/__pycache__/a.py",
+    ];
     assert_eq!(tree(&[&source[..], &output].concat()).eligible(&[]), source);
 }
 
@@ -46,7 +71,10 @@ fn filters_only_narrow() {
     assert_eq!(project.eligible(&["-t", "py", "-g", "!src"]), ["a.py"]);
     assert_eq!(project.eligible(&["-g", "src/"]), ["src/c.py"]);
     assert_eq!(project.eligible(&["-T", "py"]), ["b.rs"]);
-    assert_eq!(project.eligible(&["--exclude", "src/", "--exclude", "*.rs"]), ["a.py"]);
+    assert_eq!(
+        project.eligible(&["--exclude", "src/", "--exclude", "*.rs"]),
+        ["a.py"]
+    );
     assert_eq!(project.eligible(&["-g", "src/**", "src"]), ["src/c.py"]);
 }
 
@@ -54,14 +82,25 @@ fn filters_only_narrow() {
 fn the_filter_comes_before_the_limit() {
     let project = Sandbox::new(&[("inside/a.py", "# retry\n")]);
     (0..30).for_each(|n| project.write(format!("outside/retry{n}.py"), format!("{RETRY}x{n} = 1")));
-    assert_eq!(project.search(&[QUESTION, "-g", "inside/*", "--limit", "3"]).paths(), ["inside/a.py"]);
+    assert_eq!(
+        project
+            .search(&[QUESTION, "-g", "inside/*", "--limit", "3"])
+            .paths(),
+        ["inside/a.py"]
+    );
 }
 
 #[test]
 fn several_paths_count_once_and_open_from_the_callers_directory() {
     let project = tree(&["a/1.py", "a/b/2.py", "c/3.py", "d/4.py"]);
-    assert_eq!(project.eligible(&["./a", "a/b", "a/1.py", "c/3.py", "a/"]), ["a/1.py", "a/b/2.py", "c/3.py"]);
-    assert_eq!(project.shell("cd d; jg files --list ../c .").stdout, "../c/3.py\n4.py\n");
+    assert_eq!(
+        project.eligible(&["./a", "a/b", "a/1.py", "c/3.py", "a/"]),
+        ["a/1.py", "a/b/2.py", "c/3.py"]
+    );
+    assert_eq!(
+        project.shell("cd d; jg files --list ../c .").stdout,
+        "../c/3.py\n4.py\n"
+    );
 }
 
 #[test]
@@ -69,7 +108,10 @@ fn a_named_path_is_searched_though_ignored_but_a_credential_file_is_not() {
     let project = tree(&[".git/HEAD", "gen/a.py", "gen/a.log", "out/b.py", "id_rsa"]);
     project.write(".gitignore", "gen/\nout/**\n*.log\n");
     symlink("id_rsa", project.tree().join("innocent.txt")).unwrap();
-    assert_eq!(project.eligible(&["gen", "out", "id_rsa", "innocent.txt"]), ["gen/a.py", "out/b.py"]);
+    assert_eq!(
+        project.eligible(&["gen", "out", "id_rsa", "innocent.txt"]),
+        ["gen/a.py", "out/b.py"]
+    );
     assert!(project.jg(&["x", "id_rsa"]).says("--include-sensitive"));
 }
 
@@ -103,10 +145,13 @@ fn nested_repositories_keep_their_own_rules_and_linked_worktrees_are_skipped() {
 
 #[test]
 fn the_listing_agrees_with_git_on_generated_trees_and_rules() {
-    let (directories, names) = (["a", "b", "sp ace", "c.d"], ["x.py", "y.log", "z", "é.txt", "b.py"]);
+    let (directories, names) = (
+        ["a", "b", "sp ace", "c.d"],
+        ["x.py", "y.log", "z", "é.txt", "b.py"],
+    );
     let patterns = [
-        "*.log", "x.py", "/z", "a/", "b", "/a/b", "**/b/z", "a/**", "*", "*/", "?.py", "[xy].*", "sp ace",
-        "a/*/x.py", "c.d/z ", "# z", "*.txt",
+        "*.log", "x.py", "/z", "a/", "b", "/a/b", "**/b/z", "a/**", "*", "*/", "?.py", "[xy].*",
+        "sp ace", "a/*/x.py", "c.d/z ", "# z", "*.txt",
     ];
     for seed in 0..25 {
         let (project, mut random) = (Sandbox::new(&[]), fastrand::Rng::with_seed(seed));
@@ -116,17 +161,30 @@ fn the_listing_agrees_with_git_on_generated_trees_and_rules() {
                 .map(|_| random.choice(directories).unwrap().to_owned() + "/")
                 .collect::<String>()
         };
-        (0..40).for_each(|_| project.write(directory(&mut random) + random.choice(names).unwrap(), "x"));
-        let files = (0..6).map(|_| directory(&mut random) + ".gitignore").collect::<Vec<_>>();
-        for file in
-            files.iter().map(String::as_str).chain([".git/info/exclude", "../home/.config/git/ignore"])
+        (0..40).for_each(|_| {
+            project.write(directory(&mut random) + random.choice(names).unwrap(), "x")
+        });
+        let files = (0..6)
+            .map(|_| directory(&mut random) + ".gitignore")
+            .collect::<Vec<_>>();
+        for file in files
+            .iter()
+            .map(String::as_str)
+            .chain([".git/info/exclude", "../home/.config/git/ignore"])
         {
             let rules = (0..random.usize(..4)).map(|_| {
-                format!("{}{}\n", random.choice(["", "", "!"]).unwrap(), random.choice(patterns).unwrap())
+                format!(
+                    "{}{}\n",
+                    random.choice(["", "", "!"]).unwrap(),
+                    random.choice(patterns).unwrap()
+                )
             });
             project.write(file, rules.collect::<String>());
         }
-        let git = project.shell("git ls-files -zco --exclude-standard").exits(0).stdout;
+        let git = project
+            .shell("git ls-files -zco --exclude-standard")
+            .exits(0)
+            .stdout;
         assert_eq!(
             project.eligible(&["--hidden"]),
             git.split_terminator('\0').collect::<Vec<_>>(),
@@ -145,14 +203,28 @@ fn files_gives_totals_and_names_what_was_skipped_and_why() {
         json!([{"path": "src/", "files": 2, "bytes": 2}, {"path": "./", "files": 1, "bytes": 1}])
     );
     assert_eq!(totals["skipped"], json!({"dependency": 1, "binary": 1}));
-    assert_eq!(project.jg(&["files", "--skipped"]).stdout, "logo.png\tbinary\nnode_modules/\tdependency\n");
-    assert!(project.jg(&["files"]).stdout.starts_with("3 eligible files, 3 bytes."));
+    assert_eq!(
+        project.jg(&["files", "--skipped"]).stdout,
+        "logo.png\tbinary\nnode_modules/\tdependency\n"
+    );
+    assert!(
+        project
+            .jg(&["files"])
+            .stdout
+            .starts_with("3 eligible files, 3 bytes.")
+    );
 }
 
 #[test]
 fn its_own_configuration_and_cache_are_never_searched() {
     let project = tree(&["a.py", "config/jevgrep/notes", "cache/jevgrep/00/1"]);
-    let [config, cache] = ["config", "cache"].map(|name| project.tree().join(name).display().to_string());
-    let project = project.env("XDG_CONFIG_HOME", &config).env("XDG_CACHE_HOME", &cache);
-    assert_eq!(project.eligible(&["--hidden", "--include-sensitive"]), ["a.py"]);
+    let [config, cache] =
+        ["config", "cache"].map(|name| project.tree().join(name).display().to_string());
+    let project = project
+        .env("XDG_CONFIG_HOME", &config)
+        .env("XDG_CACHE_HOME", &cache);
+    assert_eq!(
+        project.eligible(&["--hidden", "--include-sensitive"]),
+        ["a.py"]
+    );
 }

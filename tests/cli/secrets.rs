@@ -6,7 +6,14 @@ use crate::server::Server;
 /// Made here, so that the repository holds nothing that looks like a secret.
 fn random(seed: u64, length: usize, alphabet: &str) -> String {
     let mut random = fastrand::Rng::with_seed(seed);
-    (0..length).map(|_| random.choice(alphabet.as_bytes()).map(|&byte| char::from(byte)).unwrap()).collect()
+    (0..length)
+        .map(|_| {
+            random
+                .choice(alphabet.as_bytes())
+                .map(|&byte| char::from(byte))
+                .unwrap()
+        })
+        .collect()
 }
 
 const MIXED: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
@@ -36,7 +43,11 @@ fn planted() -> (String, Vec<String>) {
         ("i = '''-----BEGIN RSA PRIVATE KEY-----\n@", 64, MIXED),
         ("@", 64, MIXED),
         ("@==\n-----END RSA PRIVATE KEY-----'''", 10, MIXED),
-        ("j = \"-----BEGIN PRIVATE KEY-----\\n@\\n-----END PRIVATE KEY-----\"", 64, MIXED),
+        (
+            "j = \"-----BEGIN PRIVATE KEY-----\\n@\\n-----END PRIVATE KEY-----\"",
+            64,
+            MIXED,
+        ),
     ];
     let (mut text, mut secrets) = ("def connect_settings():\n".to_owned(), Vec::new());
     for (seed, (shape, length, alphabet)) in (0..).zip(shapes) {
@@ -49,7 +60,13 @@ fn planted() -> (String, Vec<String>) {
 #[test]
 fn planted_secrets_appear_nowhere_in_any_mode() {
     let (text, secrets) = planted();
-    let server = Server::start(|asked| if asked.field("kind") == "directory" { 0.1 } else { 0.9 });
+    let server = Server::start(|asked| {
+        if asked.field("kind") == "directory" {
+            0.1
+        } else {
+            0.9
+        }
+    });
     let project = Sandbox::new(&[
         ("settings.py", &text),
         ("a/b/keys.txt", &text[24..]),
@@ -93,8 +110,16 @@ fn masking_keeps_line_numbers_and_is_lifted_by_include_sensitive() {
     let project = Sandbox::new(&[("settings.txt", &text)]);
     let report = project.search(&["connect settings"]);
     let excerpt = &report.file("settings.txt")["excerpts"][0];
-    assert_eq!((&excerpt["masked"], &excerpt["end"]), (&true.into(), &text.lines().count().into()));
-    assert!(project.search(&["connect settings", "--include-sensitive"]).source().contains(&secrets[0]));
+    assert_eq!(
+        (&excerpt["masked"], &excerpt["end"]),
+        (&true.into(), &text.lines().count().into())
+    );
+    assert!(
+        project
+            .search(&["connect settings", "--include-sensitive"])
+            .source()
+            .contains(&secrets[0])
+    );
 }
 
 #[test]
@@ -112,5 +137,10 @@ fn code_that_only_talks_about_keys_is_not_masked() {
     npm_config_user_agent_override = "sk-learn-compatible-estimator"
     key_algorithm = "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256"
 "#;
-    assert_eq!(Sandbox::new(&[("keys.py", code)]).search(&["load_key"]).source(), code.trim_end());
+    assert_eq!(
+        Sandbox::new(&[("keys.py", code)])
+            .search(&["load_key"])
+            .source(),
+        code.trim_end()
+    );
 }

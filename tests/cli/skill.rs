@@ -15,25 +15,42 @@ fn the_skill_goes_where_each_agent_looks() {
         ("cursor", ".agents", ".cursor"),
     ] {
         project.jg(&["skill", "--agent", agent]).exits(0);
-        project.jg(&["skill", "--agent", agent, "--global"]).exits(0);
-        assert_eq!(project.read(format!("{local}/skills/jevgrep/SKILL.md")), SKILL);
-        assert_eq!(project.read(format!("../home/{global}/skills/jevgrep/SKILL.md")), SKILL);
+        project
+            .jg(&["skill", "--agent", agent, "--global"])
+            .exits(0);
+        assert_eq!(
+            project.read(format!("{local}/skills/jevgrep/SKILL.md")),
+            SKILL
+        );
+        assert_eq!(
+            project.read(format!("../home/{global}/skills/jevgrep/SKILL.md")),
+            SKILL
+        );
     }
-    project.jg(&["skill", "--agent", "hal"]).refuses("claude-code");
+    project
+        .jg(&["skill", "--agent", "hal"])
+        .refuses("claude-code");
 }
 
 #[test]
 fn with_no_agent_named_it_serves_those_that_are_set_up() {
     let project = Sandbox::new(&[("../home/.claude/settings.json", "{}")]);
-    assert_eq!(project.jg(&["skill"]).exits(0).stdout, "Installed .claude/skills/jevgrep/SKILL.md.\n");
+    assert_eq!(
+        project.jg(&["skill"]).exits(0).stdout,
+        "Installed .claude/skills/jevgrep/SKILL.md.\n"
+    );
 }
 
 #[test]
 fn an_edited_copy_is_replaced_only_on_request() {
     let path = ".claude/skills/jevgrep/SKILL.md";
     let project = Sandbox::new(&[(path, "my edits")]);
-    project.jg(&["skill", "--agent=claude-code"]).refuses("--yes");
+    project
+        .jg(&["skill", "--agent=claude-code"])
+        .refuses("--yes");
     assert_eq!(project.read(path), "my edits");
-    project.jg(&["skill", "--agent=claude-code", "--yes"]).exits(0);
+    project
+        .jg(&["skill", "--agent=claude-code", "--yes"])
+        .exits(0);
     assert_eq!(project.read(path), SKILL);
 }

@@ -13,11 +13,18 @@ const MODES: [&str; 2] = ["--budget=150000", "--thorough"];
 /// The names of the declarations that were asked `criterion`.
 fn asked_about(server: &Server, criterion: &str) -> Vec<String> {
     let requests = server.requests();
-    let asked =
-        requests.iter().flat_map(|request| request.questions()).filter(|asked| asked.criterion == criterion);
+    let asked = requests
+        .iter()
+        .flat_map(|request| request.questions())
+        .filter(|asked| asked.criterion == criterion);
     asked
         .map(|asked| {
-            if asked.field("name").is_empty() { asked.field("path") } else { asked.field("name") }.to_owned()
+            if asked.field("name").is_empty() {
+                asked.field("path")
+            } else {
+                asked.field("name")
+            }
+            .to_owned()
         })
         .collect()
 }
@@ -26,12 +33,23 @@ fn asked_about(server: &Server, criterion: &str) -> Vec<String> {
 fn a_judged_search_selects_what_passes_and_says_what_it_cost() {
     let server = Server::start(finds_needle);
     let report = Sandbox::project().judged_by(&server).search(&[QUESTION]);
-    assert_eq!((report.paths(), report.selected()), (vec!["src/retry.py"], vec!["Backoff.retry_delay"]));
-    assert_eq!((&report.0["judge"], &report.0["match"]), (&json!("custom"), &json!("strong")));
+    assert_eq!(
+        (report.paths(), report.selected()),
+        (vec!["src/retry.py"], vec!["Backoff.retry_delay"])
+    );
+    assert_eq!(
+        (&report.0["judge"], &report.0["match"]),
+        (&json!("custom"), &json!("strong"))
+    );
     assert_eq!(report.0["stats"]["input_tokens"], server.tokens());
     assert_eq!(report.0["stats"]["requests"], server.requests().len());
-    assert!(server.connections() < server.requests().len(), "connections are reused");
-    assert!(!server.received("/tree/") && server.requests()[0].headers["user-agent"].starts_with("jg/"));
+    assert!(
+        server.connections() < server.requests().len(),
+        "connections are reused"
+    );
+    assert!(
+        !server.received("/tree/") && server.requests()[0].headers["user-agent"].starts_with("jg/")
+    );
 }
 
 #[test]
@@ -46,16 +64,26 @@ fn the_walk_finds_a_file_that_shares_no_word_and_uploads_nothing_else_of_a_prune
         };
         let server = Server::start(script);
         let project = Sandbox::new(&[
-            ("app/net/wire/pause.py", "def snooze(n):\n    return 2 ** n  # NEEDLE\n"),
+            (
+                "app/net/wire/pause.py",
+                "def snooze(n):\n    return 2 ** n  # NEEDLE\n",
+            ),
             ("app/ui/button.py", "# retry delay label\n"),
             ("app/ui/theme.py", "PRIVATE_COLOUR = 1\n"),
         ]);
         assert_eq!(
-            project.judged_by(&server).padded().search(&[QUESTION, mode]).selected(),
+            project
+                .judged_by(&server)
+                .padded()
+                .search(&[QUESTION, mode])
+                .selected(),
             ["snooze"],
             "{mode}"
         );
-        assert!(server.received("retry delay label") && !server.received("PRIVATE_COLOUR"), "{mode}");
+        assert!(
+            server.received("retry delay label") && !server.received("PRIVATE_COLOUR"),
+            "{mode}"
+        );
     }
 }
 
@@ -64,7 +92,16 @@ fn a_small_tree_is_judged_whole() {
     let server = Server::start(|_| 0.1);
     let report = Sandbox::project().judged_by(&server).search(&[QUESTION]);
     let asked = BTreeSet::from_iter(asked_about(&server, "scope"));
-    assert_eq!(Vec::from_iter(asked), ["Backoff", "Backoff.reset", "Backoff.retry_delay", "parse", "send"]);
+    assert_eq!(
+        Vec::from_iter(asked),
+        [
+            "Backoff",
+            "Backoff.reset",
+            "Backoff.retry_delay",
+            "parse",
+            "send"
+        ]
+    );
     assert!(report.paths().is_empty() && report.0["match"] == "none");
 }
 
@@ -79,7 +116,10 @@ fn a_unit_must_be_both_relevant_and_in_scope_and_a_doubtful_one_is_a_lead() {
     let report = Sandbox::project().judged_by(&server).search(&[QUESTION]);
     assert_eq!(report.selected(), ["Backoff.retry_delay"]);
     assert_eq!(
-        (report.declarations().count(), &report.declaration("Backoff.reset")["score"]),
+        (
+            report.declarations().count(),
+            &report.declaration("Backoff.reset")["score"]
+        ),
         (2, &json!(0.4))
     );
 }
@@ -90,7 +130,10 @@ fn an_admitted_file_is_listed_though_nothing_in_it_is_selected() {
         f64::from(asked.field("kind") == "file" && asked.field("path") == "src/parse.py")
     });
     let report = Sandbox::project().judged_by(&server).search(&[QUESTION]);
-    assert_eq!((report.paths(), &report.0["match"]), (vec!["src/parse.py"], &json!("weak")));
+    assert_eq!(
+        (report.paths(), &report.0["match"]),
+        (vec!["src/parse.py"], &json!("weak"))
+    );
 }
 
 #[test]
@@ -109,13 +152,19 @@ fn a_subclass_in_a_pruned_directory_returns_through_one_anchor_pass() {
     project.write("ext/misc/y.py", "def nothing(): pass\n");
     project.write("ext/other/w.py", "def nothing(): return\n");
     let server_sees_tail = || {
-        server.requests().iter().any(|request| request.asks("anchor") && request.raw.contains("class Eager"))
+        server
+            .requests()
+            .iter()
+            .any(|request| request.asks("anchor") && request.raw.contains("class Eager"))
     };
     project.search(&[QUESTION, "--thorough"]);
     assert!(server_sees_tail());
     assert_eq!(asked_about(&server, "anchor"), ["ext/misc", "ext/other"]);
 
-    project.write("ext/misc/z.py", "class Eager(Backoff):\n    def now(self):\n        return NEEDLE\n");
+    project.write(
+        "ext/misc/z.py",
+        "class Eager(Backoff):\n    def now(self):\n        return NEEDLE\n",
+    );
     let report = project.search(&[QUESTION, "--thorough"]);
     assert_eq!(report.selected(), ["Backoff.retry_delay", "Eager.now"]);
 }
@@ -131,7 +180,10 @@ fn a_search_widens_only_when_nothing_is_confident() {
     };
     let (sure, unsure) = (spent(0.9), spent(0.6));
     assert!(sure.0 < 55_000 && !sure.1, "{sure:?}");
-    assert!(unsure.0 > 2 * sure.0 && unsure.0 <= 150_000 && unsure.1, "{unsure:?}");
+    assert!(
+        unsure.0 > 2 * sure.0 && unsure.0 <= 150_000 && unsure.1,
+        "{unsure:?}"
+    );
 }
 
 #[test]
@@ -139,38 +191,75 @@ fn a_helper_in_another_file_arrives_by_reference() {
     for mode in MODES {
         let server = Server::start(|asked| match asked.criterion {
             "referenced" => f64::from(
-                asked.state["selected"].to_string().contains(&format!("return {}(", asked.field("name"))),
+                asked.state["selected"]
+                    .to_string()
+                    .contains(&format!("return {}(", asked.field("name"))),
             ),
             _ => finds_needle(asked),
         });
         let project = Sandbox::new(&[
-            ("src/retry.py", "def retry_delay(n):\n    return add_jitter(n)\n"),
-            ("lib/math/noise.py", "def unused():\n    pass\n\ndef add_jitter(n):\n    return n + 1\n"),
+            (
+                "src/retry.py",
+                "def retry_delay(n):\n    return add_jitter(n)\n",
+            ),
+            (
+                "lib/math/noise.py",
+                "def unused():\n    pass\n\ndef add_jitter(n):\n    return n + 1\n",
+            ),
         ]);
-        let report = project.judged_by(&server).padded().search(&[QUESTION, mode]);
+        let report = project
+            .judged_by(&server)
+            .padded()
+            .search(&[QUESTION, mode]);
         assert_eq!(report.selected(), ["retry_delay", "add_jitter"], "{mode}");
-        assert_eq!(report.declaration("add_jitter")["relation"], "possible_callee");
+        assert_eq!(
+            report.declaration("add_jitter")["relation"],
+            "possible_callee"
+        );
     }
 }
 
 /// Passes two units at first, and only one of them in the follow-up.
 fn changes_its_mind(asked: Asked) -> f64 {
-    if asked.field("name") == "send" && asked.state["selected"].is_null() { 0.9 } else { finds_needle(asked) }
+    if asked.field("name") == "send" && asked.state["selected"].is_null() {
+        0.9
+    } else {
+        finds_needle(asked)
+    }
 }
 
 #[test]
 fn the_follow_up_may_retract_a_selection() {
     let server = Server::start(changes_its_mind);
-    assert_eq!(Sandbox::project().judged_by(&server).search(&[QUESTION]).selected(), ["Backoff.retry_delay"]);
-    assert_eq!(server.requests().iter().filter(|request| request.asks("referenced")).count(), 1);
+    assert_eq!(
+        Sandbox::project()
+            .judged_by(&server)
+            .search(&[QUESTION])
+            .selected(),
+        ["Backoff.retry_delay"]
+    );
+    assert_eq!(
+        server
+            .requests()
+            .iter()
+            .filter(|request| request.asks("referenced"))
+            .count(),
+        1
+    );
 }
 
 #[test]
 fn a_failed_follow_up_retracts_nothing() {
     let server = Server::faulty(changes_its_mind, |request| {
-        if request.asks("referenced") { Act::status(400, "") } else { Act::Answer }
+        if request.asks("referenced") {
+            Act::status(400, "")
+        } else {
+            Act::Answer
+        }
     });
-    let report = Sandbox::project().judged_by(&server).search_exiting(2, &[QUESTION]);
+    let report = Sandbox::project()
+        .judged_by(&server)
+        .search_exiting(2, &[QUESTION]);
     assert_eq!(report.selected(), ["Backoff.retry_delay", "send"]);
 }
 
@@ -187,8 +276,11 @@ fn roles_and_reading_priority_come_from_the_judge() {
             }
         }
     });
-    let project = Sandbox::new(&[("plan.md", "# Retry delay\n"), ("run.py", "def go():\n    wait()\n")])
-        .judged_by(&server);
+    let project = Sandbox::new(&[
+        ("plan.md", "# Retry delay\n"),
+        ("run.py", "def go():\n    wait()\n"),
+    ])
+    .judged_by(&server);
     let report = project.search(&["where is the retry delay documented"]);
     assert_eq!(
         (report.paths(), &report.file("run.py")["roles"]),
@@ -200,7 +292,9 @@ fn roles_and_reading_priority_come_from_the_judge() {
 fn a_test_file_brings_only_the_test_bodies_worth_reading() {
     let server = Server::start(finds_needle);
     let tests = "describe('backoff', () => {\n  it('parses flags', () => {\n    flags();\n  });\n\n\n  it('waits longer', () => {\n    NEEDLE();\n  });\n});\n";
-    let report = Sandbox::new(&[("retry.test.js", tests)]).judged_by(&server).search(&[QUESTION]);
+    let report = Sandbox::new(&[("retry.test.js", tests)])
+        .judged_by(&server)
+        .search(&[QUESTION]);
     assert_eq!(report.selected(), ["backoff.waits longer"]);
     assert!(report.source().contains("describe('backoff'") && !report.source().contains("flags"));
 }
@@ -208,12 +302,18 @@ fn a_test_file_brings_only_the_test_bodies_worth_reading() {
 #[test]
 fn thorough_sends_a_long_file_as_head_and_index_or_in_chunks_and_judges_every_unit() {
     let server = Server::start(finds_needle);
-    let project = Sandbox::new(&[("notes.txt", &("plain words on a line\n".repeat(2_000) + "NEEDLE\n"))])
-        .judged_by(&server);
+    let project = Sandbox::new(&[(
+        "notes.txt",
+        &("plain words on a line\n".repeat(2_000) + "NEEDLE\n"),
+    )])
+    .judged_by(&server);
     project.pad("src", 1, 500);
     project.write("src/p0.py", project.read("src/p0.py") + RETRY);
     let report = project.search(&["zebra", "--thorough"]);
-    assert_eq!(BTreeSet::from_iter(report.paths()), ["notes.txt", "src/p0.py"].into());
+    assert_eq!(
+        BTreeSet::from_iter(report.paths()),
+        ["notes.txt", "src/p0.py"].into()
+    );
     assert!(report.0["stats"]["declarations_judged"].as_u64() > Some(503));
 
     let requests = server.requests();
@@ -223,41 +323,70 @@ fn thorough_sends_a_long_file_as_head_and_index_or_in_chunks_and_judges_every_un
             .flat_map(|request| request.questions())
             .filter(|asked| asked.criterion == "relevant" && asked.field("kind") == "file")
     };
-    let code = previews().find(|asked| asked.field("path") == "src/p0.py").unwrap();
+    let code = previews()
+        .find(|asked| asked.field("path") == "src/p0.py")
+        .unwrap();
     assert!(
         (14_000..=16_000).contains(&code.field("source").len())
             && code.field("declarations").ends_with("Backoff.reset")
     );
-    assert_eq!(previews().filter(|asked| (1..=12_000).contains(&asked.field("part").len())).count(), 3);
+    assert_eq!(
+        previews()
+            .filter(|asked| (1..=12_000).contains(&asked.field("part").len()))
+            .count(),
+        3
+    );
 }
 
 #[test]
 fn a_unit_over_24_kb_is_judged_in_blocks_of_16_lines() {
     let server = Server::start(finds_needle);
     let lines = |count| "    value = compute(value) + 1\n".repeat(count);
-    let project =
-        Sandbox::new(&[("big.py", &format!("def wait():\n{}    NEEDLE\n{}", lines(400), lines(500)))]);
+    let project = Sandbox::new(&[(
+        "big.py",
+        &format!("def wait():\n{}    NEEDLE\n{}", lines(400), lines(500)),
+    )]);
     let report = project.judged_by(&server).search(&["wait", "--thorough"]);
     let block = report.declaration("wait");
-    assert_eq!((&block["start"], &block["end"], report.selected().len()), (&json!(401), &json!(416), 1));
+    assert_eq!(
+        (&block["start"], &block["end"], report.selected().len()),
+        (&json!(401), &json!(416), 1)
+    );
     assert!(report.source().starts_with("def wait():"));
 }
 
 #[test]
 fn requests_and_report_are_the_same_at_any_concurrency_and_reply_order() {
     let script = |asked: Asked| {
-        f64::from(blake3::hash(format!("{}{}", asked.criterion, asked.item).as_bytes()).as_bytes()[0]) / 400.0
+        f64::from(
+            blake3::hash(format!("{}{}", asked.criterion, asked.item).as_bytes()).as_bytes()[0],
+        ) / 400.0
     };
-    let server = Server::faulty(script, |_| Act::Delay(Duration::from_millis(fastrand::u64(..12))));
+    let server = Server::faulty(script, |_| {
+        Act::Delay(Duration::from_millis(fastrand::u64(..12)))
+    });
     let project = Sandbox::project().judged_by(&server);
     (0..6).for_each(|n| project.pad(&format!("lib/m{n}"), 10 + n, 12));
     for mode in MODES {
         let outcomes = ["1", "4", "32"].map(|concurrency| {
-            let text =
-                project.jg(&[QUESTION, mode, "--no-cache", "--concurrency", concurrency]).exits(0).stdout;
-            (text, BTreeSet::from_iter(server.take_requests().into_iter().map(|request| request.raw)))
+            let text = project
+                .jg(&[QUESTION, mode, "--no-cache", "--concurrency", concurrency])
+                .exits(0)
+                .stdout;
+            (
+                text,
+                BTreeSet::from_iter(
+                    server
+                        .take_requests()
+                        .into_iter()
+                        .map(|request| request.raw),
+                ),
+            )
         });
-        assert!(outcomes[0].1.len() > 5 && outcomes.iter().all(|outcome| *outcome == outcomes[0]), "{mode}");
+        assert!(
+            outcomes[0].1.len() > 5 && outcomes.iter().all(|outcome| *outcome == outcomes[0]),
+            "{mode}"
+        );
     }
 }
 
@@ -268,7 +397,11 @@ fn budget_and_output_cap_hold_against_a_judge_that_always_says_051() {
     (0..60).for_each(|n| project.pad(&format!("lib/m{n}"), 70 + n, 3));
     assert!(project.eligible(&[]).len() > 5_900);
     let run = project.jg(&[QUESTION]).exits(0);
-    assert!(server.tokens() <= 150_000 && server.tokens() > 100_000, "{}", server.tokens());
+    assert!(
+        server.tokens() <= 150_000 && server.tokens() > 100_000,
+        "{}",
+        server.tokens()
+    );
     assert!(
         run.stdout.len() <= 16_000
             && run.says("the rest went unjudged")
@@ -284,7 +417,9 @@ fn budget_and_output_cap_hold_against_a_judge_that_always_says_051() {
 #[test]
 fn a_budget_too_small_for_a_request_leaves_the_local_answer_unjudged() {
     let server = Server::start(finds_needle);
-    let report = Sandbox::project().judged_by(&server).search(&[QUESTION, "--budget=10"]);
+    let report = Sandbox::project()
+        .judged_by(&server)
+        .search(&[QUESTION, "--budget=10"]);
     assert!(server.connections() == 0 && report.source().contains("NEEDLE"));
     assert!(each(&report.0["files"]).all(|file| file["judged"] == false));
 }
@@ -292,7 +427,9 @@ fn a_budget_too_small_for_a_request_leaves_the_local_answer_unjudged() {
 #[test]
 fn max_requests_cuts_a_search_short() {
     let server = Server::start(finds_needle);
-    let report = Sandbox::project().judged_by(&server).search_exiting(2, &[QUESTION, "--max-requests=1"]);
+    let report = Sandbox::project()
+        .judged_by(&server)
+        .search_exiting(2, &[QUESTION, "--max-requests=1"]);
     assert_eq!(
         (server.requests().len(), report.issues(), report.paths()[0]),
         (1, vec!["request_limit"], "src/retry.py")
@@ -316,15 +453,22 @@ fn a_dry_run_sends_nothing_and_shows_the_first_requests_exactly() {
     let project = Sandbox::project().judged_by(&server);
     let text = project.jg(&[QUESTION, "--dry-run"]).exits(0);
     assert!(
-        text.says("declaration src/retry.py Backoff.retry_delay") && text.says("at most 150000 tokens"),
+        text.says("declaration src/retry.py Backoff.retry_delay")
+            && text.says("at most 150000 tokens"),
         "{text:?}"
     );
-    let forecast = project.jg(&[QUESTION, "--dry-run", "--json"]).exits(0).report().0;
+    let forecast = project
+        .jg(&[QUESTION, "--dry-run", "--json"])
+        .exits(0)
+        .report()
+        .0;
     assert_eq!(server.connections(), 0);
     project.search(&[QUESTION, "--concurrency=1"]);
     assert!(
         each(&forecast["requests"]).count() > 1
-            && each(&forecast["requests"]).zip(server.requests()).all(|(told, sent)| *told == sent.body)
+            && each(&forecast["requests"])
+                .zip(server.requests())
+                .all(|(told, sent)| *told == sent.body)
     );
 }
 
@@ -335,34 +479,56 @@ fn a_trace_holds_each_request_and_answer_and_is_not_itself_searched() {
     project.write("trace.jsonl", "retry delay, from an earlier run");
     project.search(&[QUESTION, "--trace", "trace.jsonl", "--concurrency=1"]);
     let trace = project.read("trace.jsonl");
-    let events: Vec<serde_json::Value> =
-        trace.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let events: Vec<serde_json::Value> = trace
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     assert_eq!(events.len(), 2 * server.requests().len());
-    assert!(events[0]["body"] == server.requests()[0].body && events[1]["answers"]["relevant_k01"] == 0.9);
+    assert!(
+        events[0]["body"] == server.requests()[0].body
+            && events[1]["answers"]["relevant_k01"] == 0.9
+    );
     assert!(!trace.contains(crate::sandbox::KEY) && !server.received("trace.jsonl"));
 }
 
 #[test]
 fn look_alikes_are_judged_and_those_that_are_selected_are_kept_apart() {
     let server = Server::start(|asked| {
-        f64::from(asked.field("kind") == "file" || asked.has("NEEDLE") && asked.criterion != "referenced")
+        f64::from(
+            asked.field("kind") == "file" || asked.has("NEEDLE") && asked.criterion != "referenced",
+        )
     });
     let project = Sandbox::new(&[]).judged_by(&server);
-    for (name, text) in [("a", "A"), ("b", "B"), ("c", "C"), ("d", "NEEDLE"), ("e", "NEEDLE too")] {
-        project
-            .write(format!("{name}.py"), format!("def handle(retry):\n    return send(retry, '{text}')\n"));
+    for (name, text) in [
+        ("a", "A"),
+        ("b", "B"),
+        ("c", "C"),
+        ("d", "NEEDLE"),
+        ("e", "NEEDLE too"),
+    ] {
+        project.write(
+            format!("{name}.py"),
+            format!("def handle(retry):\n    return send(retry, '{text}')\n"),
+        );
     }
     for mode in MODES {
-        assert_eq!(project.search(&["retry", mode]).paths(), ["d.py", "e.py"], "{mode}");
+        assert_eq!(
+            project.search(&["retry", mode]).paths(),
+            ["d.py", "e.py"],
+            "{mode}"
+        );
     }
 }
 
 #[test]
 fn a_named_path_below_a_hidden_directory_is_not_taken_for_a_change() {
     let server = Server::start(finds_needle);
-    let project = Sandbox::new(&[("a/b/.gen/x/retry.py", RETRY), ("a/b/c.py", "x = 1")]).judged_by(&server);
+    let project =
+        Sandbox::new(&[("a/b/.gen/x/retry.py", RETRY), ("a/b/c.py", "x = 1")]).judged_by(&server);
     assert_eq!(
-        project.search(&[QUESTION, "--thorough", ".", "a/b/.gen/x"]).selected(),
+        project
+            .search(&[QUESTION, "--thorough", ".", "a/b/.gen/x"])
+            .selected(),
         ["Backoff.retry_delay"]
     );
 }

@@ -24,16 +24,31 @@ echo '{"type":"turn.completed","usage":{"input_tokens":3000000,"cached_input_tok
 "#;
 
 fn design(tasks: &[&str], more: Value) -> Sandbox {
-    let project = Sandbox::new(&[("task/retry.py", RETRY), ("agent.sh", AGENT), ("skill.md", "Use jg.")])
-        .env("PATH", "/usr/bin:/bin");
+    let project = Sandbox::new(&[
+        ("task/retry.py", RETRY),
+        ("agent.sh", AGENT),
+        ("skill.md", "Use jg."),
+    ])
+    .env("PATH", "/usr/bin:/bin");
     // A script stands for the binary, which a debug build would take long to hash.
-    project.write("jg", format!("#!/bin/sh\nexec {} \"$@\"\n", project.binary.display()));
+    project.write(
+        "jg",
+        format!("#!/bin/sh\nexec {} \"$@\"\n", project.binary.display()),
+    );
     project.shell("chmod +x jg").exits(0);
-    let tasks: Vec<_> = tasks.iter().map(|id| json!({"id": id, "text": id, "source": "task"})).collect();
+    let tasks: Vec<_> = tasks
+        .iter()
+        .map(|id| json!({"id": id, "text": id, "source": "task"}))
+        .collect();
     let mut conditions = json!({"tasks": tasks, "prompt": "Do {task}.", "agent": ["sh", "agent.sh"], "grade": ["test", "-f", "solved"], "prices": [1, 0.5, 4]});
-    more.as_object().unwrap().iter().for_each(|(name, value)| conditions[name] = value.clone());
-    project
-        .write("design.json", json!({"jg": "jg", "skill": "skill.md", "conditions": conditions}).to_string());
+    more.as_object()
+        .unwrap()
+        .iter()
+        .for_each(|(name, value)| conditions[name] = value.clone());
+    project.write(
+        "design.json",
+        json!({"jg": "jg", "skill": "skill.md", "conditions": conditions}).to_string(),
+    );
     study(&project, "prepare design.json s").exits(0);
     project
 }
@@ -50,25 +65,45 @@ fn study(project: &Sandbox, args: &str) -> Run {
 }
 
 fn report(project: &Sandbox, folder: &str) -> Value {
-    study(project, &format!("report {folder}")).exits(0).report().0
+    study(project, &format!("report {folder}"))
+        .exits(0)
+        .report()
+        .0
 }
 
 #[test]
 fn failures_are_paid_for_and_an_unknown_bill_stays_unknown() {
     let project = design(&["a", "b"], json!({}));
-    ["run s baseline", "run s jg"].into_iter().for_each(|args| drop(study(&project, args).exits(0)));
+    ["run s baseline", "run s jg"]
+        .into_iter()
+        .for_each(|args| drop(study(&project, args).exits(0)));
     let figures = report(&project, "s");
-    assert_eq!((&figures["baseline"]["solved"], &figures["baseline"]["cost_usd"]), (&json!(0), &json!(13.0)));
-    assert_eq!((&figures["jg"]["solved"], &figures["jg"]["cost_per_solve_usd"]), (&json!(2), &json!(6.5)));
+    assert_eq!(
+        (
+            &figures["baseline"]["solved"],
+            &figures["baseline"]["cost_usd"]
+        ),
+        (&json!(0), &json!(13.0))
+    );
+    assert_eq!(
+        (
+            &figures["jg"]["solved"],
+            &figures["jg"]["cost_per_solve_usd"]
+        ),
+        (&json!(2), &json!(6.5))
+    );
     assert!(
-        project.read("s/jg/a/changes.diff").contains("+yes") && project.shell("ls -A ~").stdout.is_empty()
+        project.read("s/jg/a/changes.diff").contains("+yes")
+            && project.shell("ls -A ~").stdout.is_empty()
     );
 
     let project = design(&["a", "unbilled"], json!({}));
     study(&project, "run s jg").exits(0);
     let figures = &report(&project, "s")["jg"];
     assert!(
-        figures["cost_usd"].is_null() && figures["unknown_bills"] == 1 && figures["known_cost_usd"] == 6.5,
+        figures["cost_usd"].is_null()
+            && figures["unknown_bills"] == 1
+            && figures["known_cost_usd"] == 6.5,
         "{figures}"
     );
 }
@@ -86,7 +121,10 @@ fn drift_in_anything_frozen_is_refused() {
         study(&project, "run s jg").refuses(name);
     }
     let project = design(&["a"], json!({}));
-    project.write("s/study.json", project.read("s/study.json").replace("900.0", "901.0"));
+    project.write(
+        "s/study.json",
+        project.read("s/study.json").replace("900.0", "901.0"),
+    );
     study(&project, "run s jg").refuses("conditions");
     study(&project, "prepare design.json s").refuses("never replaced");
 }
@@ -100,22 +138,33 @@ fn a_stopped_run_resumes_and_no_attempt_is_replaced() {
     Run::finish(child).exits(1);
     let earlier = || ["a", "hang"].map(|id| project.read(format!("s/jg/{id}/result.json")));
     let before = earlier();
-    assert_eq!(study(&project, "run s jg").exits(0).stdout, "c: Exited, solved\n");
+    assert_eq!(
+        study(&project, "run s jg").exits(0).stdout,
+        "c: Exited, solved\n"
+    );
     assert!(earlier() == before && before[1].contains("interrupted"));
 
     // As a crash would leave it.
     std::fs::remove_file(project.tree().join("s/jg/c/result.json")).unwrap();
-    assert_eq!(study(&project, "run s jg").exits(0).stdout, "c: Interrupted, not solved\n");
+    assert_eq!(
+        study(&project, "run s jg").exits(0).stdout,
+        "c: Interrupted, not solved\n"
+    );
 }
 
 #[test]
 fn a_baseline_is_recorded_once_and_studies_are_never_mixed() {
     let project = design(&["a"], json!({}));
-    ["run s baseline", "run s jg"].into_iter().for_each(|args| drop(study(&project, args).exits(0)));
+    ["run s baseline", "run s jg"]
+        .into_iter()
+        .for_each(|args| drop(study(&project, args).exits(0)));
     project.write("skill.md", "Use jg more.");
     study(&project, "prepare design.json t --baseline s").exits(0);
     study(&project, "run t baseline").refuses("only reads");
-    assert_eq!(report(&project, "t")["baseline"], report(&project, "s")["baseline"]);
+    assert_eq!(
+        report(&project, "t")["baseline"],
+        report(&project, "s")["baseline"]
+    );
     project.shell("cp -R s/jg t/jg").exits(0);
     study(&project, "report t").refuses("another study");
     project.write("task/more.py", "");
@@ -125,7 +174,11 @@ fn a_baseline_is_recorded_once_and_studies_are_never_mixed() {
 #[test]
 fn waiting_for_a_search_is_not_work_and_its_cost_is_counted() {
     let slow = |request: &crate::server::Request| {
-        if request.number == 0 { Act::Delay(Duration::from_secs(3)) } else { Act::Answer }
+        if request.number == 0 {
+            Act::Delay(Duration::from_secs(3))
+        } else {
+            Act::Answer
+        }
     };
     let server = Server::faulty(finds_needle, slow);
     let more = json!({"time": {"work_seconds": 2}, "variables": ["JG_PROVIDER", "JG_BASE_URL", "JG_MODEL"]});

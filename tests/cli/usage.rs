@@ -6,26 +6,56 @@ use crate::server::Server;
 #[test]
 fn bad_input_exits_1_and_is_named() {
     let project = Sandbox::project();
-    project.jg(&[QUESTION, "no/such/place"]).refuses("no/such/place");
+    project
+        .jg(&[QUESTION, "no/such/place"])
+        .refuses("no/such/place");
     project.jg(&[" \n"]).refuses("question is empty");
-    project.jg_with_stdin(&["-"], "").refuses("question is empty");
+    project
+        .jg_with_stdin(&["-"], "")
+        .refuses("question is empty");
     project.jg(&[QUESTION, "-g", "src/[a"]).refuses("src/[a");
     project.jg(&[QUESTION, "--exclude", "{a"]).refuses("{a");
     project.jg(&[QUESTION, "-t", "klingon"]).refuses("klingon");
     project.jg(&[QUESTION, "--timeout=-1"]).refuses("--timeout");
-    project.jg(&[QUESTION, "--frobnicate"]).refuses("--frobnicate");
+    project
+        .jg(&[QUESTION, "--frobnicate"])
+        .refuses("--frobnicate");
     project.jg(&[]).refuses("Usage");
-    for url in ["not a url", "ftp://localhost/v1", "http://example.invalid/v1", "http://localhost:port/v1"] {
-        project.jg(&[QUESTION, "--provider", "custom", "--model", "m", "--base-url", url]).refuses(url);
+    for url in [
+        "not a url",
+        "ftp://localhost/v1",
+        "http://example.invalid/v1",
+        "http://localhost:port/v1",
+    ] {
+        project
+            .jg(&[
+                QUESTION,
+                "--provider",
+                "custom",
+                "--model",
+                "m",
+                "--base-url",
+                url,
+            ])
+            .refuses(url);
     }
 }
 
 #[test]
 fn a_question_past_64_kib_is_refused_even_if_it_never_ends() {
     let project = Sandbox::project();
-    project.jg_with_stdin(&["-"], "retry ".repeat(10_900)).exits(0);
-    project.jg_with_stdin(&["-"], "retry ".repeat(11_000)).refuses("64 KiB");
-    Run::of(project.command(&["-"]).stdin(std::fs::File::open("/dev/zero").unwrap())).refuses("64 KiB");
+    project
+        .jg_with_stdin(&["-"], "retry ".repeat(10_900))
+        .exits(0);
+    project
+        .jg_with_stdin(&["-"], "retry ".repeat(11_000))
+        .refuses("64 KiB");
+    Run::of(
+        project
+            .command(&["-"])
+            .stdin(std::fs::File::open("/dev/zero").unwrap()),
+    )
+    .refuses("64 KiB");
 }
 
 #[test]
@@ -51,15 +81,22 @@ fn an_option_that_would_do_nothing_is_an_error() {
         ["--json", "-0"],
         ["--dry-run", "-l"],
     ] {
-        project.jg(&[&[QUESTION][..], &pair].concat()).refuses("cannot be used with");
+        project
+            .jg(&[&[QUESTION][..], &pair].concat())
+            .refuses("cannot be used with");
     }
-    project.jg(&[QUESTION, "-0"]).refuses("--files-with-matches");
+    project
+        .jg(&[QUESTION, "-0"])
+        .refuses("--files-with-matches");
 }
 
 #[test]
 fn a_command_name_is_searched_for_after_two_dashes() {
     assert_eq!(
-        Sandbox::new(&[("a.py", "def auth(): pass")]).jg(&["-l", "--", "auth"]).exits(0).stdout,
+        Sandbox::new(&[("a.py", "def auth(): pass")])
+            .jg(&["-l", "--", "auth"])
+            .exits(0)
+            .stdout,
         "a.py\n"
     );
 }
@@ -87,23 +124,41 @@ fn the_home_directory_is_sent_only_if_it_is_named() {
 fn odd_questions_are_answered_without_a_panic() {
     let project = Sandbox::project();
     let pieces = [
-        "retry", "É", "重", "_", "::", "(", "`", "\"", "\n", " ", "İ", "ß", "9", "a.b/c", "\u{301}", "the",
-        "X", "\\", "\t",
+        "retry", "É", "重", "_", "::", "(", "`", "\"", "\n", " ", "İ", "ß", "9", "a.b/c",
+        "\u{301}", "the", "X", "\\", "\t",
     ];
     let mut random = fastrand::Rng::with_seed(2);
     for _ in 0..60 {
-        let question: String = (0..random.usize(1..9)).map(|_| random.choice(pieces).unwrap()).collect();
+        let question: String = (0..random.usize(1..9))
+            .map(|_| random.choice(pieces).unwrap())
+            .collect();
         project.write("echo.py", format!("x = 1\ndef f():\n    '{question}'\n"));
         let run = project.jg_with_stdin(&["--color=always", "-"], &question);
-        assert_eq!(run.code, i32::from(question.trim().is_empty()), "{question:?}: {run:?}");
+        assert_eq!(
+            run.code,
+            i32::from(question.trim().is_empty()),
+            "{question:?}: {run:?}"
+        );
     }
 }
 
 #[test]
 fn help_opens_with_examples_and_the_manual_and_completions_know_the_options() {
     let project = Sandbox::new(&[]);
-    assert_eq!(project.jg(&["--help"]).exits(0).stdout.lines().nth(2), Some("Examples:"));
+    assert_eq!(
+        project.jg(&["--help"]).exits(0).stdout.lines().nth(2),
+        Some("Examples:")
+    );
     assert!(project.jg(&["man"]).exits(0).says("thorough"));
-    assert!(project.shell("source <(jg completions bash); complete -p jg").exits(0).says("_jg"));
-    assert!(["zsh", "fish"].iter().all(|shell| project.jg(&["completions", shell]).exits(0).says("vimgrep")));
+    assert!(
+        project
+            .shell("source <(jg completions bash); complete -p jg")
+            .exits(0)
+            .says("_jg")
+    );
+    assert!(
+        ["zsh", "fish"]
+            .iter()
+            .all(|shell| project.jg(&["completions", shell]).exits(0).says("vimgrep"))
+    );
 }

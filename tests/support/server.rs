@@ -31,18 +31,24 @@ pub struct Request {
 
 impl Request {
     pub fn questions(&self) -> impl Iterator<Item = Asked<'_>> {
-        self.body["questions"].as_object().into_iter().flatten().map(|(id, question)| {
-            let key = question["instructions"]
-                .as_str()
-                .and_then(|text| text.split("`items.").nth(1)?.split('`').next());
-            let criterion = id.rsplit_once('_').map_or(id.as_str(), |(criterion, _)| criterion);
-            Asked {
-                id,
-                criterion,
-                item: &self.body["state"]["items"][key.unwrap_or_default()],
-                state: &self.body["state"],
-            }
-        })
+        self.body["questions"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(id, question)| {
+                let key = question["instructions"]
+                    .as_str()
+                    .and_then(|text| text.split("`items.").nth(1)?.split('`').next());
+                let criterion = id
+                    .rsplit_once('_')
+                    .map_or(id.as_str(), |(criterion, _)| criterion);
+                Asked {
+                    id,
+                    criterion,
+                    item: &self.body["state"]["items"][key.unwrap_or_default()],
+                    state: &self.body["state"],
+                }
+            })
     }
 
     pub fn asks(&self, criterion: &str) -> bool {
@@ -90,7 +96,10 @@ impl Act {
 
     /// In Jev's own envelope.
     pub fn error(status: u16, kind: &str, message: &str) -> Self {
-        Self::status(status, json!({"detail": {"error_type": kind, "message": message}}))
+        Self::status(
+            status,
+            json!({"detail": {"error_type": kind, "message": message}}),
+        )
     }
 }
 
@@ -136,14 +145,21 @@ impl Server {
         });
         let own = Arc::clone(&shared);
         thread::spawn(move || {
-            for stream in listener.incoming().flatten().take_while(|_| !own.is_stopped.load(Ordering::SeqCst))
+            for stream in listener
+                .incoming()
+                .flatten()
+                .take_while(|_| !own.is_stopped.load(Ordering::SeqCst))
             {
                 own.connections.fetch_add(1, Ordering::SeqCst);
                 let shared = Arc::clone(&own);
                 thread::spawn(move || shared.serve(stream));
             }
         });
-        Self { url: format!("http://{address}/v1"), address, shared }
+        Self {
+            url: format!("http://{address}/v1"),
+            address,
+            shared,
+        }
     }
 
     pub fn requests(&self) -> Vec<Request> {
@@ -157,14 +173,21 @@ impl Server {
 
     /// Whether any request held `text`.
     pub fn received(&self, text: &str) -> bool {
-        self.requests().iter().any(|request| request.raw.contains(text))
+        self.requests()
+            .iter()
+            .any(|request| request.raw.contains(text))
     }
 
     pub fn wait_for(&self, is_awaited: impl Fn(&Request) -> bool) {
         let requests = self.shared.requests.lock().unwrap();
-        let waited =
-            self.shared.arrived.wait_timeout_while(requests, PATIENCE, |all| !all.iter().any(&is_awaited));
-        assert!(!waited.unwrap().1.timed_out(), "the awaited request never came");
+        let waited = self
+            .shared
+            .arrived
+            .wait_timeout_while(requests, PATIENCE, |all| !all.iter().any(&is_awaited));
+        assert!(
+            !waited.unwrap().1.timed_out(),
+            "the awaited request never came"
+        );
     }
 
     pub fn connections(&self) -> usize {
@@ -204,8 +227,10 @@ impl Shared {
                     return io::copy(&mut io::repeat(b' ').take(1 << 32), &mut stream).map(drop);
                 }
             };
-            let headers: String =
-                headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+            let headers: String = headers
+                .iter()
+                .map(|(name, value)| format!("{name}: {value}\r\n"))
+                .collect();
             let length = body.len();
             let head = format!(
                 "HTTP/1.1 {status} X\r\nContent-Type: application/json\r\nContent-Length: {length}\r\n{headers}\r\n"
@@ -226,18 +251,34 @@ impl Shared {
         let mut parsed = httparse::Request::new(&mut slots);
         parsed.parse(&head).map_err(io::Error::other)?;
         let header = |header: &httparse::Header| {
-            (header.name.to_lowercase(), String::from_utf8_lossy(header.value).into_owned())
+            (
+                header.name.to_lowercase(),
+                String::from_utf8_lossy(header.value).into_owned(),
+            )
         };
         let headers: HashMap<_, _> = parsed.headers.iter().map(header).collect();
         let mut raw = String::new();
         reader
-            .take(headers.get("content-length").map_or(0, |length| length.parse().unwrap()))
+            .take(
+                headers
+                    .get("content-length")
+                    .map_or(0, |length| length.parse().unwrap()),
+            )
             .read_to_string(&mut raw)?;
 
         let target = format!("{} {}", parsed.method.unwrap(), parsed.path.unwrap());
-        let (body, mut requests) =
-            (serde_json::from_str(&raw).unwrap_or_default(), self.requests.lock().unwrap());
-        let request = Request { number: requests.len(), at: Instant::now(), target, headers, raw, body };
+        let (body, mut requests) = (
+            serde_json::from_str(&raw).unwrap_or_default(),
+            self.requests.lock().unwrap(),
+        );
+        let request = Request {
+            number: requests.len(),
+            at: Instant::now(),
+            target,
+            headers,
+            raw,
+            body,
+        };
         requests.push(request.clone());
         self.arrived.notify_all();
         Ok(Some(request))
@@ -245,9 +286,10 @@ impl Shared {
 
     fn answer(&self, request: &Request) -> (u16, Vec<(&'static str, String)>, String) {
         let (status, body) = match check(request) {
-            Err((status, kind, message)) => {
-                (status, json!({"detail": {"error_type": kind, "message": message}}))
-            }
+            Err((status, kind, message)) => (
+                status,
+                json!({"detail": {"error_type": kind, "message": message}}),
+            ),
             Ok(tokens) => {
                 self.tokens.fetch_add(tokens, Ordering::SeqCst);
                 let noul = |asked: Asked| {
@@ -263,7 +305,11 @@ impl Shared {
                 )
             }
         };
-        (status, vec![("x-typesafe-request-id", format!("req_{}", request.number))], body.to_string())
+        (
+            status,
+            vec![("x-typesafe-request-id", format!("req_{}", request.number))],
+            body.to_string(),
+        )
     }
 }
 
@@ -272,23 +318,41 @@ fn check(request: &Request) -> Result<usize, (u16, &'static str, &'static str)> 
     let require = |holds: bool, refusal| if holds { Ok(()) } else { Err(refusal) };
     let invalid = (400, "api_usage_error", "Invalid request.");
     let body = &request.body;
-    require(request.target == "POST /v1/systemone", (404, "not_found", "No such route."))?;
-    require(request.headers.contains_key("user-agent"), (403, "firewall", "No user agent."))?;
     require(
-        request.headers.get("content-type").is_some_and(|kind| kind.starts_with("application/json")),
+        request.target == "POST /v1/systemone",
+        (404, "not_found", "No such route."),
+    )?;
+    require(
+        request.headers.contains_key("user-agent"),
+        (403, "firewall", "No user agent."),
+    )?;
+    require(
+        request
+            .headers
+            .get("content-type")
+            .is_some_and(|kind| kind.starts_with("application/json")),
         invalid,
     )?;
     require(
         !request.headers.contains_key("content-encoding"),
         (415, "api_usage_error", "Send it uncompressed."),
     )?;
-    require(body.as_object().is_some_and(|keys| keys.len() == 3) && body["model"].is_string(), invalid)?;
-    let questions =
-        body["questions"].as_object().filter(|questions| !questions.is_empty() && !body["state"].is_null());
-    let questions = questions.ok_or((422, "missing", "Field required"))?;
-    require(questions.len() <= MAX_QUESTIONS, (413, "api_usage_error", "Too many questions."))?;
     require(
-        questions.values().all(|question| question["type"] == "noul" && !question["instructions"].is_null()),
+        body.as_object().is_some_and(|keys| keys.len() == 3) && body["model"].is_string(),
+        invalid,
+    )?;
+    let questions = body["questions"]
+        .as_object()
+        .filter(|questions| !questions.is_empty() && !body["state"].is_null());
+    let questions = questions.ok_or((422, "missing", "Field required"))?;
+    require(
+        questions.len() <= MAX_QUESTIONS,
+        (413, "api_usage_error", "Too many questions."),
+    )?;
+    require(
+        questions
+            .values()
+            .all(|question| question["type"] == "noul" && !question["instructions"].is_null()),
         invalid,
     )?;
     let is_item = |asked: Asked| {
@@ -297,11 +361,19 @@ fn check(request: &Request) -> Result<usize, (u16, &'static str, &'static str)> 
     };
     require(
         request.questions().all(is_item),
-        (400, "api_usage_error", "Each question must name an item with a relative path."),
+        (
+            400,
+            "api_usage_error",
+            "Each question must name an item with a relative path.",
+        ),
     )?;
 
-    let (state, costs) =
-        (tokens(&body["state"]), questions.values().map(|question| 5 + tokens(&question["instructions"])));
+    let (state, costs) = (
+        tokens(&body["state"]),
+        questions
+            .values()
+            .map(|question| 5 + tokens(&question["instructions"])),
+    );
     let total = state + costs.clone().sum::<usize>();
     require(
         state + costs.max().unwrap_or(0) <= STATE_TOKENS && total <= REQUEST_TOKENS,
@@ -314,7 +386,10 @@ fn check(request: &Request) -> Result<usize, (u16, &'static str, &'static str)> 
 fn tokens(value: &Value) -> usize {
     let text = |text: &str| (text.len() * 10).div_ceil(33);
     2 + match value {
-        Value::Object(members) => members.iter().map(|(key, value)| text(key) + 4 + tokens(value)).sum(),
+        Value::Object(members) => members
+            .iter()
+            .map(|(key, value)| text(key) + 4 + tokens(value))
+            .sum(),
         Value::Array(values) => values.iter().map(|value| 1 + tokens(value)).sum(),
         other => text(other.as_str().unwrap_or("0")),
     }

@@ -41,7 +41,10 @@ struct Server {
 }
 
 pub(super) fn run(args: McpArgs) -> Result<()> {
-    let server = Server { tool: Tool::new(args)?, calls: Mutex::default() };
+    let server = Server {
+        tool: Tool::new(args)?,
+        calls: Mutex::default(),
+    };
     let (mut stdin, mut line) = (io::stdin().lock(), Vec::new());
     // Calls that are under way when stdin ends are still answered.
     thread::scope(|scope| {
@@ -56,10 +59,17 @@ pub(super) fn run(args: McpArgs) -> Result<()> {
                 return Ok(());
             } else if length as u64 == MAX_MESSAGE_BYTES && !line.ends_with(b"\n") {
                 stdin.skip_until(b'\n')?;
-                fail(&Value::Null, Code::Request, "the message is longer than 1 MiB")?;
+                fail(
+                    &Value::Null,
+                    Code::Request,
+                    "the message is longer than 1 MiB",
+                )?;
             } else if !line.trim_ascii().is_empty() {
                 server.handle(scope, &line).inspect_err(|_| {
-                    server.calls().values().for_each(|call| call.raise(Stop::Interrupted))
+                    server
+                        .calls()
+                        .values()
+                        .for_each(|call| call.raise(Stop::Interrupted))
                 })?;
             }
         }
@@ -96,17 +106,27 @@ impl Server {
             (Some("tools/call"), Some(id)) if parameters["name"] == tool::NAME => {
                 self.call(scope, id.clone(), parameters["arguments"].clone())
             }
-            (Some("tools/call"), Some(id)) => fail(id, Code::Parameters, "the only tool is `search`"),
+            (Some("tools/call"), Some(id)) => {
+                fail(id, Code::Parameters, "the only tool is `search`")
+            }
             (Some(_), Some(id)) => fail(id, Code::Method, "no such method"),
             (None, _) if message.get("result").or(message.get("error")).is_some() => Ok(()),
-            (None, id) => fail(id.unwrap_or(&Value::Null), Code::Request, "the message is not a request"),
+            (None, id) => fail(
+                id.unwrap_or(&Value::Null),
+                Code::Request,
+                "the message is not a request",
+            ),
         }
     }
 
     fn call<'s>(&'s self, scope: &'s Scope<'s, '_>, id: Value, arguments: Value) -> Result<()> {
         let (cancel, mut calls) = (Cancel::default(), self.calls());
         if calls.len() >= MAX_CALLS || calls.contains_key(&id.to_string()) {
-            return fail(&id, Code::Busy, "too many searches are under way, or one has this id");
+            return fail(
+                &id,
+                Code::Busy,
+                "too many searches are under way, or one has this id",
+            );
         }
         calls.insert(id.to_string(), cancel.clone());
         let search = move || {
@@ -116,11 +136,16 @@ impl Server {
             };
             // A cancelled call gets no reply. If stdout has closed, the reading thread learns so too.
             if self.calls().remove(&id.to_string()).is_some() {
-                let _ =
-                    answer(&id, json!({"content": [{"type": "text", "text": text}], "isError": is_error}));
+                let _ = answer(
+                    &id,
+                    json!({"content": [{"type": "text", "text": text}], "isError": is_error}),
+                );
             }
         };
-        thread::Builder::new().spawn_scoped(scope, search).map(drop).context("cannot start a thread")
+        thread::Builder::new()
+            .spawn_scoped(scope, search)
+            .map(drop)
+            .context("cannot start a thread")
     }
 
     fn calls(&self) -> MutexGuard<'_, HashMap<String, Cancel>> {
@@ -129,7 +154,10 @@ impl Server {
 }
 
 fn answer(id: &Value, result: Value) -> Result<()> {
-    print(format!("{}\n", json!({"jsonrpc": "2.0", "id": id, "result": result})))
+    print(format!(
+        "{}\n",
+        json!({"jsonrpc": "2.0", "id": id, "result": result})
+    ))
 }
 
 fn fail(id: &Value, code: Code, message: &str) -> Result<()> {

@@ -52,22 +52,38 @@ pub(super) struct Tool {
 }
 
 impl Tool {
-    pub fn new(McpArgs { roots, scope, judge }: McpArgs) -> Result<Self> {
+    pub fn new(
+        McpArgs {
+            roots,
+            scope,
+            judge,
+        }: McpArgs,
+    ) -> Result<Self> {
         let searcher = Searcher::new(&scope, &judge)?;
         searcher.check_judge_options(&judge, false)?;
-        let resolve = |root: &PathBuf| root.canonicalize().with_context(|| format!("cannot serve {root:?}"));
+        let resolve = |root: &PathBuf| {
+            root.canonicalize()
+                .with_context(|| format!("cannot serve {root:?}"))
+        };
         let confines = roots
             .iter()
             .chain(roots.is_empty().then_some(&".".into()))
             .map(resolve)
             .collect::<Result<_>>()?;
         start_pool()?;
-        Ok(Self { searcher, roots, confines })
+        Ok(Self {
+            searcher,
+            roots,
+            confines,
+        })
     }
 
     pub fn search(&self, arguments: Value, cancel: &Cancel) -> Result<String> {
-        let Arguments { query, path, max_output_bytes } =
-            serde_json::from_value(arguments).context("bad arguments")?;
+        let Arguments {
+            query,
+            path,
+            max_output_bytes,
+        } = serde_json::from_value(arguments).context("bad arguments")?;
         let paths = match path.as_deref() {
             None | Some("" | "." | "./") => self.roots.clone(),
             Some(path) => vec![self.confine(path.as_ref())?],
@@ -88,10 +104,15 @@ impl Tool {
 
     /// A relative path starts at the current directory or at a root. Where it leads decides, not how it is spelled.
     fn confine(&self, path: &Path) -> Result<PathBuf> {
-        let mut readings = [path.to_owned()].into_iter().chain(self.roots.iter().map(|root| root.join(path)));
+        let mut readings = [path.to_owned()]
+            .into_iter()
+            .chain(self.roots.iter().map(|root| root.join(path)));
         let is_inside = |path: &PathBuf| {
-            path.canonicalize().is_ok_and(|path| self.confines.iter().any(|root| path.starts_with(root)))
+            path.canonicalize()
+                .is_ok_and(|path| self.confines.iter().any(|root| path.starts_with(root)))
         };
-        readings.find(is_inside).with_context(|| format!("{path:?} does not exist within the server's roots"))
+        readings
+            .find(is_inside)
+            .with_context(|| format!("{path:?} does not exist within the server's roots"))
     }
 }
