@@ -41,16 +41,17 @@ fn local_reports() {
     let project = courier();
     for (name, args) in [
         ("behaviour", &[QUESTION][..]),
+        ("keywords", &["backoff retry delay"]),
         ("symbol", &["price_by_weight"]),
         ("message", &["nobody was home after 5 attempts"]),
         ("docs", &["where are retries documented"]),
         ("weak", &["kubernetes ingress weight"]),
-        ("capped", &[QUESTION, "--max-output-bytes=700"]),
+        ("capped", &["backoff retry delay", "--max-output-bytes=700"]),
         ("vimgrep", &[QUESTION, "--vimgrep"]),
     ] {
         assert_snapshot!(format!("local_{name}"), project.jg(args).exits(0).stdout);
     }
-    assert_snapshot!("local_json", json_report(&project, &[QUESTION]));
+    assert_snapshot!("local_json", json_report(&project, &["backoff retry delay"]));
 }
 
 #[test]
