@@ -66,7 +66,8 @@ fn no_preview_passes_its_budget() {
         )
         .unwrap();
     }
-    let workspace = Workspace::open(&[tree.path().into()], Policy::default()).unwrap();
+    let workspace =
+        Workspace::open(&[tree.path().into()], Policy::new(jg::syntax::is_known)).unwrap();
     let (question, cancel) = (Question::new("retry delay 重").unwrap(), Cancel::default());
     let ranking = Ranking::new(&workspace, &question, &cancel);
     for file in ranking.inventory.top().files() {

@@ -61,7 +61,8 @@ impl Tree {
         }
         Self {
             workspace: Arc::new(
-                Workspace::open(&[folder.path().into()], Policy::default()).unwrap(),
+                Workspace::open(&[folder.path().into()], Policy::new(jg::syntax::is_known))
+                    .unwrap(),
             ),
             _folder: folder,
         }

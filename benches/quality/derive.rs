@@ -29,7 +29,10 @@ pub fn cases(labelled: &[Case]) -> Result<Vec<Case>> {
     let mut random = fastrand::Rng::with_seed(0);
     let mut cases = Vec::new();
     for model in projects.into_values() {
-        let workspace = Workspace::open(slice::from_ref(&model.root), Policy::default())?;
+        let workspace = Workspace::open(
+            slice::from_ref(&model.root),
+            Policy::new(jg::syntax::is_known),
+        )?;
         let (inventory, _) = workspace.walk(|| (), &Cancel::default());
         let mut found = BTreeMap::<(&str, String), Vec<Label>>::new();
         for path in inventory

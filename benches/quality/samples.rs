@@ -25,7 +25,10 @@ pub struct Samples {
 }
 
 pub fn of(case: &Case) -> Result<Samples> {
-    let workspace = Workspace::open(slice::from_ref(&case.root), Policy::default())?;
+    let workspace = Workspace::open(
+        slice::from_ref(&case.root),
+        Policy::new(jg::syntax::is_known),
+    )?;
     let (question, cancel) = (Question::new(&case.query)?, Cancel::default());
     let mut ranking = Ranking::new(&workspace, &question, &cancel);
     ranking.rest.sort_by(|a, b| b.score.total_cmp(&a.score));

@@ -8,11 +8,14 @@ mod exit;
 mod files;
 mod folders;
 mod mcp;
+mod parse;
 mod progress;
 mod provider;
+mod proxy;
 mod search;
 mod searcher;
 mod skill;
+mod variables;
 mod watch;
 
 use std::io::{self, Write};
@@ -20,11 +23,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use args::{CacheCommand, Cli, Command};
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use exit::Exit;
 
 pub fn main() -> ExitCode {
-    let outcome = match Cli::try_parse() {
+    let outcome = match parse::parse(std::env::args_os().collect()) {
         Ok(cli) => run(cli),
         Err(usage) => {
             let _ = usage.print();

@@ -2,119 +2,225 @@
 //!
 //! A key never chooses a provider, and never goes to one that it was not meant for.
 
-use std::env;
-
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::args::ProviderArgs;
-use super::credentials;
+use super::variables::{self, Variables};
+use super::{credentials, proxy};
 use crate::jev::{Endpoint, Provider};
+
+const CREDENTIALS_FILE: &str = "the credentials file";
 
 pub(super) struct Choice {
     pub endpoint: Endpoint,
-    /// What chose the provider, and where its key came from.
+    /// The flag, variable or file that chose the provider.
     pub chosen_by: &'static str,
+    /// The variable or file that held the key.
     pub key_from: Option<&'static str>,
 }
 
-const SAVED: &str = "the credentials file";
-
 /// `None` if nothing chooses a provider, and so a search stays local.
 pub(super) fn choose(flags: &ProviderArgs) -> Result<Option<Choice>> {
-    // The variables describe one provider together. A flag that names another sets them all aside.
-    let is_overruled = flags
-        .provider
-        .as_ref()
-        .zip(variable("JG_PROVIDER"))
-        .is_some_and(|(flag, set)| *flag != set);
-    let setting = |flag: &Option<String>, flag_name, name| {
-        flag.clone()
-            .map(|value| (value, flag_name))
-            .or_else(|| Some((variable(name).filter(|_| !is_overruled)?, name)))
-    };
-    let name = setting(&flags.provider, "--provider", "JG_PROVIDER");
-    let url = setting(&flags.base_url, "--base-url", "JG_BASE_URL");
-    let model = setting(&flags.model, "--model", "JG_MODEL").map(|(model, _)| model);
-    let key = setting(&None, "", "JG_API_KEY");
+    choose_from(flags, &variables::of_process, credentials::load)
+}
 
-    let named = name
-        .as_ref()
-        .map(|(name, by)| Provider::named(name).map(|provider| (provider, *by)))
-        .transpose()?;
-    let is_settled = key.is_some()
-        && named.is_some_and(|(provider, _)| {
-            provider.base_url.is_some() || url.is_some() && model.is_some()
-        });
-    let saved = if is_settled {
+fn choose_from(
+    flags: &ProviderArgs,
+    variables: Variables,
+    load_saved: impl FnOnce() -> Result<Option<Endpoint>>,
+) -> Result<Option<Choice>> {
+    let given = Given::new(flags, variables);
+    // The file is left alone when it has nothing to add, so that damage to it stops nothing.
+    let saved = if given.is_complete() {
         None
     } else {
-        credentials::load()?
+        load_saved()?
     };
-    let (provider, chosen_by) = match (named, &saved, &url) {
-        (Some(named), ..) => named,
-        (None, Some(saved), _) => (saved.provider, SAVED),
-        (None, None, Some((_, by))) => (Provider::named("custom")?, *by),
-        (None, None, None) => {
-            ensure!(
-                flags.model.is_none(),
-                "--model needs a provider; run `jg auth`, or name one with --provider"
-            );
-            return Ok(None);
-        }
+    let Some(chosen) = chosen_name(&given, saved.as_ref()) else {
+        ensure!(
+            flags.model.is_none(),
+            "--model needs a provider; run `jg auth`, or name one with --provider"
+        );
+        return Ok(None);
     };
-
+    let provider = Provider::named(&chosen.value)?;
     let saved = saved.filter(|saved| saved.provider == provider);
-    let base_url = url
-        .as_ref()
-        .map(|(url, _)| url)
-        .or(saved.as_ref().map(|saved| &saved.base_url));
-    let model = model.as_ref().or(saved.as_ref().map(|saved| &saved.model));
+
     let mut endpoint = Endpoint::new(
         provider,
-        base_url.map(String::as_str),
-        model.map(String::as_str),
+        value_of(&given.base_url).or(saved.as_ref().map(|saved| &*saved.base_url)),
+        value_of(&given.model).or(saved.as_ref().map(|saved| &*saved.model)),
     )?;
-
-    let saved_key = saved
-        .filter(|saved| saved.base_url == endpoint.base_url)
-        .and_then(|saved| saved.key);
-    let usual = provider
-        .key_variables
-        .iter()
-        .filter(|_| named.is_some() || url.is_none());
-    let mut usual = usual.filter_map(|&name| Some((variable(name)?, name)));
-    let key = key
-        .or(saved_key.map(|key| (key.reveal().into(), SAVED)))
-        .or_else(|| usual.next());
+    let key = find_key(&endpoint, given, saved, variables);
     match &key {
-        Some((key, from)) => endpoint
-            .set_key(key)
-            .with_context(|| format!("bad key in {from}"))?,
+        Some(key) => endpoint
+            .set_key(&key.value)
+            .with_context(|| format!("bad key in {}", key.source))?,
         None if endpoint.is_loopback => {}
-        None => {
-            let variables = ["JG_API_KEY"]
-                .iter()
-                .chain(provider.key_variables.first())
-                .copied()
-                .collect::<Vec<_>>()
-                .join(" or ");
-            bail!(
-                "no key for {} at {}; run `jg auth`, set {variables}, or use --local",
-                provider.name,
-                endpoint.base_url
-            );
-        }
+        None => return Err(missing_key(&endpoint)),
     }
+    endpoint.proxy = proxy::choose(&endpoint, variables)?;
     Ok(Some(Choice {
         endpoint,
-        chosen_by,
-        key_from: key.map(|(_, from)| from),
+        chosen_by: chosen.source,
+        key_from: key.map(|key| key.source),
     }))
 }
 
-/// An empty variable is not set.
-fn variable(name: &str) -> Option<String> {
-    env::var_os(name)
-        .map(|value| value.to_string_lossy().into_owned())
-        .filter(|value| !value.trim().is_empty())
+/// A value, and the flag, variable or file that it came from.
+#[derive(Clone)]
+struct Setting {
+    value: String,
+    source: &'static str,
+}
+
+impl Setting {
+    fn new(value: Option<impl Into<String>>, source: &'static str) -> Option<Self> {
+        let value = value?.into();
+        Some(Self { value, source })
+    }
+}
+
+fn value_of(setting: &Option<Setting>) -> Option<&str> {
+    Some(&setting.as_ref()?.value)
+}
+
+/// What the flags and the `JG_*` variables say.
+struct Given {
+    provider: Option<Setting>,
+    base_url: Option<Setting>,
+    model: Option<Setting>,
+    key: Option<Setting>,
+}
+
+impl Given {
+    fn new(flags: &ProviderArgs, variables: Variables) -> Self {
+        let mut given = Self {
+            provider: Setting::new(flags.provider.as_ref(), "--provider"),
+            base_url: Setting::new(flags.base_url.as_ref(), "--base-url"),
+            model: Setting::new(flags.model.as_ref(), "--model"),
+            key: None,
+        };
+        // The variables describe one provider together. A flag that names another sets them aside.
+        if let (Some(by_flag), Some(by_variable)) = (&flags.provider, variables("JG_PROVIDER"))
+            && *by_flag != by_variable
+        {
+            return given;
+        }
+        for (setting, name) in [
+            (&mut given.provider, "JG_PROVIDER"),
+            (&mut given.base_url, "JG_BASE_URL"),
+            (&mut given.model, "JG_MODEL"),
+            (&mut given.key, "JG_API_KEY"),
+        ] {
+            if setting.is_none() {
+                *setting = Setting::new(variables(name), name);
+            }
+        }
+        given
+    }
+
+    fn is_complete(&self) -> bool {
+        let Some(Ok(provider)) = value_of(&self.provider).map(Provider::named) else {
+            return false;
+        };
+        let has_defaults = provider.base_url.is_some();
+        self.key.is_some() && (has_defaults || self.base_url.is_some() && self.model.is_some())
+    }
+}
+
+/// The provider's name. A base URL with no provider named anywhere means `custom`.
+fn chosen_name(given: &Given, saved: Option<&Endpoint>) -> Option<Setting> {
+    given
+        .provider
+        .clone()
+        .or_else(|| Setting::new(saved.map(|saved| saved.provider.name), CREDENTIALS_FILE))
+        .or_else(|| Setting::new(Some("custom"), given.base_url.as_ref()?.source))
+}
+
+/// `JG_API_KEY`, else the key that was saved for this very URL, else the provider's usual variable.
+fn find_key(
+    endpoint: &Endpoint,
+    given: Given,
+    saved: Option<Endpoint>,
+    variables: Variables,
+) -> Option<Setting> {
+    if given.key.is_some() {
+        return given.key;
+    }
+    if let Some(saved) = saved
+        && saved.base_url == endpoint.base_url
+        && let Some(key) = saved.key
+    {
+        return Setting::new(Some(key.reveal()), CREDENTIALS_FILE);
+    }
+    // A URL given by itself may be anyone's, though the saved provider has lent it a name.
+    if given.base_url.is_some() && given.provider.is_none() {
+        return None;
+    }
+    let mut usual = endpoint.provider.key_variables.iter();
+    usual.find_map(|name| Setting::new(variables(name), name))
+}
+
+fn missing_key(endpoint: &Endpoint) -> anyhow::Error {
+    let variables = match endpoint.provider.key_variables.first() {
+        Some(usual) => format!("JG_API_KEY or {usual}"),
+        None => "JG_API_KEY".to_owned(),
+    };
+    anyhow!(
+        "no key for {} at {}; run `jg auth`, set {variables}, or use --local",
+        endpoint.provider.name,
+        endpoint.base_url
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cli::variables::of_pairs;
+
+    fn flags(provider: Option<&str>, base_url: Option<&str>) -> ProviderArgs {
+        ProviderArgs {
+            provider: provider.map(Into::into),
+            base_url: base_url.map(Into::into),
+            model: None,
+        }
+    }
+
+    fn saved_vercel() -> Result<Option<Endpoint>> {
+        let mut endpoint = Endpoint::new(Provider::named("vercel")?, None, None)?;
+        endpoint.set_key("saved")?;
+        Ok(Some(endpoint))
+    }
+
+    #[test]
+    fn a_key_alone_chooses_no_provider() {
+        let variables = of_pairs(&[("JG_API_KEY", "k"), ("TYPESAFE_API_KEY", "k")]);
+        let choice = choose_from(&flags(None, None), &variables, || Ok(None));
+        assert!(choice.unwrap().is_none());
+    }
+
+    #[test]
+    fn a_flag_for_another_provider_sets_the_variables_aside() {
+        let variables = of_pairs(&[("JG_PROVIDER", "typesafe"), ("JG_API_KEY", "k")]);
+        let choice = choose_from(&flags(Some("vercel"), None), &variables, saved_vercel);
+        let choice = choice.unwrap().unwrap();
+        assert_eq!(choice.chosen_by, "--provider");
+        assert_eq!(choice.key_from, Some(CREDENTIALS_FILE));
+    }
+
+    #[test]
+    fn a_url_given_alone_gets_neither_the_saved_key_nor_the_usual_one() {
+        let variables = of_pairs(&[("AI_GATEWAY_API_KEY", "k")]);
+        let flags = flags(None, Some("https://other.test/v1"));
+        let error = choose_from(&flags, &variables, saved_vercel).err().unwrap();
+        assert!(error.to_string().starts_with("no key for vercel"));
+    }
+
+    #[test]
+    fn a_damaged_file_does_not_stop_variables_that_say_everything() {
+        let variables = of_pairs(&[("JG_PROVIDER", "typesafe"), ("JG_API_KEY", "k")]);
+        let choice = choose_from(&flags(None, None), &variables, || Err(anyhow!("damaged")));
+        assert_eq!(choice.unwrap().unwrap().key_from, Some("JG_API_KEY"));
+    }
 }

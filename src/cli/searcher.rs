@@ -14,7 +14,7 @@ use crate::jev::{Cache, Endpoint, Judge, Limits, Trace};
 use crate::rank::Question;
 use crate::search::{self, Budget, DEFAULT_BUDGET, Plan, Report};
 use crate::tokens::Tokens;
-use crate::workspace::{Filters, Policy, Workspace};
+use crate::workspace::{FilterPatterns, Filters, GitDirectory, Policy, Workspace};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -23,18 +23,26 @@ pub(super) fn policy(scope: &ScopeArgs) -> Result<Policy> {
         folders::config(),
         folders::cache().map(|cache| cache.folder),
     ];
-    Ok(Policy {
-        hidden: scope.hidden,
-        no_ignore: scope.no_ignore,
-        include_dependencies: scope.include_dependencies,
-        include_sensitive: scope.include_sensitive,
-        filters: Filters::new(&scope.exclude, &scope.glob, &scope.types, &scope.not_types)?,
-        internal: own
-            .into_iter()
-            .flatten()
-            .filter_map(|folder| folder.canonicalize().ok())
-            .collect(),
-    })
+    let mut policy = Policy::new(crate::syntax::is_known);
+    policy.hidden = scope.hidden;
+    policy.no_ignore = scope.no_ignore;
+    policy.include_dependencies = scope.include_dependencies;
+    policy.include_sensitive = scope.include_sensitive;
+    policy.filters = Filters::new(FilterPatterns {
+        excludes: &scope.exclude,
+        globs: &scope.glob,
+        types: &scope.types,
+        excluded_types: &scope.not_types,
+    })?;
+    policy.internal = own
+        .into_iter()
+        .flatten()
+        .filter_map(|folder| folder.canonicalize().ok())
+        .collect();
+    policy.git_directory = env::var_os("GIT_DIR").and_then(|path| {
+        GitDirectory::new(path.as_ref(), env::var_os("GIT_WORK_TREE").map(Into::into))
+    });
+    Ok(policy)
 }
 
 pub(super) struct Searcher {
@@ -104,7 +112,11 @@ impl Searcher {
         paths: &[PathBuf],
     ) -> Result<(Arc<Workspace>, Question)> {
         Question::check_length(question.len())?;
-        let question = Question::new(&self.policy.mask(question))?;
+        let question = Question::new(&if self.policy.include_sensitive {
+            question
+        } else {
+            crate::workspace::secrets::mask(question).text
+        })?;
         if paths.is_empty() && self.endpoint.is_some() {
             let here = env::current_dir().context("cannot find the current directory")?;
             let is_too_wide = here == Path::new("/")

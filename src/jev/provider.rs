@@ -3,6 +3,7 @@
 use std::fmt;
 use std::net::IpAddr;
 
+use ureq::Proxy;
 use ureq::http::Uri;
 
 /// Leaves a quarter of Jev's 32,768-token state limit spare even for dense text.
@@ -140,13 +141,16 @@ pub struct Endpoint {
     pub provider: &'static Provider,
     /// With its `/v1`, and no final slash.
     pub base_url: String,
+    /// The base URL's, without the brackets of an IPv6 address.
+    pub host: String,
     pub model: String,
     pub key: Option<Key>,
     pub is_loopback: bool,
+    pub proxy: Option<Proxy>,
 }
 
 impl Endpoint {
-    /// An endpoint that has no key yet.
+    /// An endpoint that has no key or proxy yet.
     pub fn new(
         provider: &'static Provider,
         base_url: Option<&str>,
@@ -155,7 +159,7 @@ impl Endpoint {
         let url = base_url
             .or(provider.base_url)
             .ok_or(EndpointError::Incomplete("--base-url"))?;
-        let is_loopback = check_url(url)?;
+        let host = checked_host(url)?;
         let model = model
             .or(provider.model)
             .ok_or(EndpointError::Incomplete("--model"))?;
@@ -167,7 +171,9 @@ impl Endpoint {
             base_url: url.trim_end_matches('/').into(),
             model: model.into(),
             key: None,
-            is_loopback,
+            is_loopback: is_loopback(&host),
+            host,
+            proxy: None,
         })
     }
 
@@ -198,8 +204,15 @@ impl Endpoint {
     }
 }
 
-/// Whether a sound URL is on this machine.
-fn check_url(url: &str) -> Result<bool, EndpointError> {
+fn is_loopback(host: &str) -> bool {
+    host.eq_ignore_ascii_case("localhost")
+        || host
+            .parse()
+            .is_ok_and(|address: IpAddr| address.is_loopback())
+}
+
+/// The host of a URL that is fit to be a base URL.
+fn checked_host(url: &str) -> Result<String, EndpointError> {
     // What stands before an `@` or after a `?` may be a secret, so the error leaves it out.
     let shown = url
         .rsplit('@')
@@ -224,12 +237,10 @@ fn check_url(url: &str) -> Result<bool, EndpointError> {
     {
         return Err(bad("its port is not a port number"));
     }
-    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-    let is_loopback = host.eq_ignore_ascii_case("localhost")
-        || address.is_ok_and(|address| address.is_loopback());
+    let host = host.trim_matches(['[', ']']);
     match uri.scheme_str() {
-        Some("https") => Ok(is_loopback),
-        Some("http") if is_loopback => Ok(true),
+        Some("https") => Ok(host.into()),
+        Some("http") if is_loopback(host) => Ok(host.into()),
         Some("http") => Err(bad("http:// is only for this machine; use https://")),
         _ => Err(bad("it must start with https://")),
     }

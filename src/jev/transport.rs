@@ -35,16 +35,9 @@ impl Transport {
             .max_idle_connections_per_host(connections)
             .timeout_resolve(Some(CONNECT_TIMEOUT))
             .timeout_connect(Some(CONNECT_TIMEOUT))
-            .timeout_global(Some(EXCHANGE_TIMEOUT));
-        Self(
-            if endpoint.is_loopback {
-                config.proxy(None)
-            } else {
-                config
-            }
-            .build()
-            .new_agent(),
-        )
+            .timeout_global(Some(EXCHANGE_TIMEOUT))
+            .proxy(endpoint.proxy.clone());
+        Self(config.build().new_agent())
     }
 
     pub fn post(&self, endpoint: &Endpoint, body: &str) -> Result<Reply, ureq::Error> {

@@ -144,7 +144,7 @@ impl<'a> Ranking<'a> {
         // Comparing files is the first thing that a cancelled search can do without.
         let read = |id: FileId| {
             (!self.cancel.is_raised())
-                .then(|| self.workspace.unmasked_text(&self.inventory[id].path).ok())?
+                .then(|| self.workspace.read(&self.inventory[id].path).ok())?
         };
         fold::fold(&files, &read)
     }

@@ -46,7 +46,7 @@ pub(super) fn look(
     let path = |file: &Candidate| -> &Path { &inventory[file.id].path };
     let modules: FxHashSet<_> = candidates.iter().map(|file| name_of(path(file))).collect();
     let look = |finder: &mut Finder, file: &Candidate| {
-        let Ok(text) = workspace.unmasked_text(path(file)) else {
+        let Ok(text) = workspace.read(path(file)) else {
             return Look::default();
         };
         let in_path = finder

@@ -46,10 +46,7 @@ impl Walk {
                     Listed::File(file) => walk.reached.push((file, verdict)),
                     Listed::Directory(child) => match evidence.directory(child) {
                         Verdict::Unasked
-                            if state
-                                .ranking
-                                .workspace
-                                .is_near_root(inventory.path(listed), 1) =>
+                            if state.ranking.workspace.is_at_top(inventory.path(listed)) =>
                         {
                             entered.push((child, Verdict::Unasked));
                         }
@@ -81,7 +78,7 @@ pub(super) fn plan(state: &mut State, round: &mut Round) {
         let local_rank = ranking
             .best
             .iter()
-            .position(|file| directory.range().contains(&file.id.0));
+            .position(|file| directory.contains(file.id));
         Reverse((
             is_aside,
             !parent_passed,

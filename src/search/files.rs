@@ -145,11 +145,7 @@ fn queue(state: &State, ledger: &Ledger) -> Vec<FileId> {
         .partition(|(_, verdict, aside)| verdict.is_above(PASS) && !aside);
 
     let local = ranking.best.iter().map(|file| file.id);
-    let is_pruned = |file: &FileId| {
-        pruned
-            .iter()
-            .any(|directory| directory.range().contains(&file.0))
-    };
+    let is_pruned = |file: &FileId| pruned.iter().any(|directory| directory.contains(*file));
     let further = local
         .clone()
         .skip(LOCAL_FILES)

@@ -140,7 +140,7 @@ pub(super) fn in_other_files(
     let sightings = |&file: &FileId| {
         let text = ranking
             .workspace
-            .unmasked_text(&ranking.inventory[file].path)
+            .read(&ranking.inventory[file].path)
             .ok()
             .filter(|_| !ranking.cancel.is_raised());
         text.map_or(Vec::new(), |text| {

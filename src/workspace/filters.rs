@@ -5,7 +5,22 @@ use std::path::Path;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use ignore::types::{Types, TypesBuilder};
 
-use super::Error;
+#[derive(Debug, thiserror::Error)]
+pub enum FilterError {
+    #[error("bad glob {pattern:?}: {problem}")]
+    Glob { pattern: String, problem: String },
+    #[error("{0} (types are ripgrep's, such as py, rust, ts and go)")]
+    FileType(ignore::Error),
+}
+
+/// The filters as they were typed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FilterPatterns<'a> {
+    pub excludes: &'a [String],
+    pub globs: &'a [String],
+    pub types: &'a [String],
+    pub excluded_types: &'a [String],
+}
 
 #[derive(Clone, Debug)]
 pub struct Filters {
@@ -26,27 +41,11 @@ impl Default for Filters {
 }
 
 impl Filters {
-    pub fn new(
-        excludes: &[String],
-        globs: &[String],
-        types: &[String],
-        not_types: &[String],
-    ) -> Result<Self, Error> {
-        let mut builder = TypesBuilder::new();
-        if !(types.is_empty() && not_types.is_empty()) {
-            builder.add_defaults();
-        }
-        types
-            .iter()
-            .fold(&mut builder, |builder, name| builder.select(name));
-        not_types
-            .iter()
-            .fold(&mut builder, |builder, name| builder.negate(name));
-        let types = builder.build().map_err(Error::FileType)?;
+    pub fn new(patterns: FilterPatterns) -> Result<Self, FilterError> {
         Ok(Self {
-            excludes: compile(excludes)?,
-            globs: compile(globs)?,
-            types,
+            excludes: compile_globs(patterns.excludes)?,
+            globs: compile_globs(patterns.globs)?,
+            types: compile_types(patterns.types, patterns.excluded_types)?,
         })
     }
 
@@ -54,46 +53,65 @@ impl Filters {
         self.excludes.is_empty() && self.globs.is_empty() && self.types.is_empty()
     }
 
-    /// A pattern may spell a path from its root or from the caller's directory; `spellings` has both.
-    pub(super) fn admit(&self, spellings: [&Path; 2], is_directory: bool) -> bool {
-        let globs = spellings.map(|path| self.globs.matched(path, is_directory));
-        let is_under_wanted = |path: &&Path| {
-            path.ancestors().skip(1).any(|above| {
-                !above.as_os_str().is_empty() && self.globs.matched(above, true).is_ignore()
-            })
-        };
-        let wanted = is_directory
-            || self.globs.num_ignores() == 0
-            || globs.iter().any(|glob| glob.is_ignore())
-            || is_under_wanted(&spellings[0]);
-        wanted
-            && !globs.iter().any(|glob| glob.is_whitelist())
-            && !spellings
-                .iter()
-                .any(|path| self.excludes.matched(path, is_directory).is_ignore())
-            && !self.types.matched(spellings[0], is_directory).is_ignore()
+    /// A pattern may spell a path from its root, or as the caller would from their directory.
+    pub(super) fn admit(&self, from_root: &Path, from_caller: &Path, is_directory: bool) -> bool {
+        let mut is_wanted = is_directory || self.globs.num_ignores() == 0;
+        for path in [from_root, from_caller] {
+            let glob = self.globs.matched(path, is_directory);
+            if glob.is_whitelist() || self.excludes.matched(path, is_directory).is_ignore() {
+                return false;
+            }
+            is_wanted |= glob.is_ignore();
+        }
+        (is_wanted || self.is_in_wanted_directory(from_root))
+            && !self.types.matched(from_root, is_directory).is_ignore()
+    }
+
+    fn is_in_wanted_directory(&self, path: &Path) -> bool {
+        path.ancestors().skip(1).any(|above| {
+            !above.as_os_str().is_empty() && self.globs.matched(above, true).is_ignore()
+        })
     }
 }
 
-fn compile(patterns: &[String]) -> Result<Gitignore, Error> {
-    let bad = |pattern: &str, error| {
-        let problem = match error {
-            ignore::Error::Glob { err, .. } => err,
-            other => other.to_string(),
-        };
-        Error::Glob {
-            pattern: pattern.to_owned(),
-            problem,
-        }
-    };
+fn compile_types(wanted: &[String], excluded: &[String]) -> Result<Types, FilterError> {
+    if wanted.is_empty() && excluded.is_empty() {
+        return Ok(Types::empty());
+    }
+    let mut builder = TypesBuilder::new();
+    builder.add_defaults();
+    for name in wanted {
+        builder.select(name);
+    }
+    for name in excluded {
+        builder.negate(name);
+    }
+    builder.build().map_err(FilterError::FileType)
+}
+
+fn compile_globs(patterns: &[String]) -> Result<Gitignore, FilterError> {
     let mut builder = GitignoreBuilder::new("");
     builder.allow_unclosed_class(false);
     for pattern in patterns {
+        let glob = pattern.strip_prefix("./").unwrap_or(pattern);
+        // The builder reads lines of an ignore file, where `#` opens a comment.
+        let escape = if glob.starts_with('#') { "\\" } else { "" };
         builder
-            .add_line(None, pattern.strip_prefix("./").unwrap_or(pattern))
-            .map_err(|e| bad(pattern, e))?;
+            .add_line(None, &format!("{escape}{glob}"))
+            .map_err(|error| bad_glob(pattern, error))?;
     }
     builder
         .build()
-        .map_err(|error| bad(&patterns.join(" "), error))
+        .map_err(|error| bad_glob(&patterns.join(" "), error))
+}
+
+fn bad_glob(pattern: &str, error: ignore::Error) -> FilterError {
+    let problem = match error {
+        ignore::Error::Glob { err, .. } => err,
+        other => other.to_string(),
+    };
+    FilterError::Glob {
+        pattern: pattern.to_owned(),
+        problem,
+    }
 }

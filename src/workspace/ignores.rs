@@ -1,159 +1,190 @@
 //! The ignore files in force in one directory, stacked as git stacks them.
 //!
-//! The `ignore` crate does the matching. The stack is kept here because that crate's own walker does
-//! not say what it left out, and outside a repository reads either no rules or those above the root.
+//! Git's files are matched as git matches them, and `.ignore` files as ripgrep does. The two
+//! differ: `{a,b}` is a choice to ripgrep, and five plain characters to git.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gix_ignore::glob::pattern::Case;
+use gix_ignore::glob::{Pattern, wildmatch};
 use ignore::Match;
-use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::read;
+use super::git::Repository;
+use super::{read, system};
 
-/// One ignore file.
-#[derive(Debug)]
-struct Layer {
-    rules: Gitignore,
-    text: String,
-}
-
-impl Layer {
-    fn load(directory: &Path, file: &Path) -> Option<Arc<Self>> {
-        let text = read::decode(read::whole(&file.canonicalize().ok()?).ok()?);
-        Self::compile(directory, text)
-    }
-
-    fn compile(directory: &Path, text: String) -> Option<Arc<Self>> {
-        let mut builder = GitignoreBuilder::new(directory);
-        for line in text.lines() {
-            // Like git, pass over a line that is no pattern and keep the rest.
-            let _ = builder.add_line(None, line);
-        }
-        Some(Arc::new(Self {
-            rules: builder.build().ok().filter(|rules| !rules.is_empty())?,
-            text,
-        }))
-    }
-
-    /// This layer without the catch-all patterns, such as `*` or `dist/**`, that would empty `root`.
-    fn sparing(self: Arc<Self>, root: &Path, root_is_ignored: bool) -> Option<Arc<Self>> {
-        let anything = root.join("\u{1}");
-        match self.rules.matched(&anything, true) {
-            // With `!` lines, a catch-all is the first half of an allow-list.
-            Match::Ignore(glob) if root_is_ignored || self.rules.num_whitelists() == 0 => {
-                let others = self
-                    .text
-                    .lines()
-                    .filter(|line| line.trim_end() != glob.original().trim_end());
-                let text = others.collect::<Vec<_>>().join("\n");
-                let shrank = text.len() < self.text.trim_end().len();
-                Self::compile(self.rules.path(), text)
-                    .filter(|_| shrank)?
-                    .sparing(root, root_is_ignored)
-            }
-            _ => Some(self),
-        }
-    }
+/// Whose rule leaves a path out. Only git's rules give way to the fact that git tracks the path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum IgnoredBy {
+    Git,
+    IgnoreFile,
 }
 
 /// Within each list a later layer wins, and any `.ignore` wins over git's files.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Ignores {
     git: Vec<Arc<Layer>>,
     plain: Vec<Arc<Layer>>,
+    case: Case,
 }
 
 impl Ignores {
-    /// What a root inherits from its repository. A root is searched even where those rules ignore it.
-    pub fn above(root: &Path) -> Self {
-        let Some(top) = repository_of(root) else {
-            return Self::default();
-        };
-        let mut way: Vec<_> = root
+    /// What `root` inherits from its repository. It is searched even where those rules ignore it.
+    pub fn above(root: &Path, repository: &Repository) -> Self {
+        let mut ignores = Self::default();
+        let mut is_root_ignored = false;
+        let mut way_down: Vec<&Path> = root
             .ancestors()
-            .take_while(|above| above.starts_with(top))
+            .take_while(|above| above.starts_with(&repository.work_tree))
             .collect();
-        way.reverse();
-        let (mut ignores, mut ignored) = (Self::default(), false);
-        for step in way.windows(2) {
-            ignores = ignores.enter(step[0], &|name| step[0].join(name).exists());
-            ignored |= ignores.ignores(step[1], true);
+        way_down.reverse();
+        for step in way_down.windows(2) {
+            let directory = step[0];
+            if directory == repository.work_tree {
+                ignores.start_repository(repository);
+            }
+            ignores.enter(directory, &|name| directory.join(name).exists());
+            is_root_ignored |= ignores.ignored_by(step[1], true).is_some();
         }
-        let spare = |layers: Vec<Arc<Layer>>| {
-            layers
-                .into_iter()
-                .filter_map(|l| l.sparing(root, ignored))
-                .collect()
-        };
-        Self {
-            git: spare(ignores.git),
-            plain: spare(ignores.plain),
-        }
-    }
-
-    /// The rules inside `directory`, which `has` the given names.
-    pub fn enter(&self, directory: &Path, has: &dyn Fn(&str) -> bool) -> Self {
-        let mut inner = self.clone();
-        if has(".git") {
-            let files = [
-                gitconfig_excludes_path(),
-                Some(common_git_directory(directory).join("info/exclude")),
-            ];
-            inner.git = files
-                .iter()
-                .flatten()
-                .filter_map(|file| Layer::load(directory, file))
-                .collect();
-        }
-        for (name, layers) in [
-            (".gitignore", &mut inner.git),
-            (".ignore", &mut inner.plain),
-        ] {
-            if has(name) {
-                layers.extend(Layer::load(directory, &directory.join(name)));
+        for layer in ignores.git.iter_mut().chain(&mut ignores.plain) {
+            if let Some(spared) = layer.without_catch_alls(root, is_root_ignored) {
+                *layer = Arc::new(spared);
             }
         }
-        inner
+        ignores
     }
 
-    pub fn ignores(&self, path: &Path, is_directory: bool) -> bool {
-        let layers = self.git.iter().chain(&self.plain).rev();
-        let mut matches = layers.map(|layer| layer.rules.matched(path, is_directory));
-        matches
-            .find(|found| !found.is_none())
-            .is_some_and(|found| found.is_ignore())
+    /// Sets aside the rules of any repository further out, as git does.
+    pub fn start_repository(&mut self, repository: &Repository) {
+        self.case = repository.case();
+        self.git.clear();
+        for file in repository.exclude_files() {
+            let layer = Layer::load(Syntax::Git(self.case), &repository.work_tree, &file);
+            self.git.extend(layer);
+        }
+    }
+
+    /// Adds the rules of `directory`, which `has` the given names.
+    pub fn enter(&mut self, directory: &Path, has: &dyn Fn(&str) -> bool) {
+        if has(".gitignore") {
+            let file = directory.join(".gitignore");
+            self.git
+                .extend(Layer::load(Syntax::Git(self.case), directory, &file));
+        }
+        if has(".ignore") {
+            let file = directory.join(".ignore");
+            self.plain
+                .extend(Layer::load(Syntax::Ripgrep, directory, &file));
+        }
+    }
+
+    pub fn ignored_by(&self, path: &Path, is_directory: bool) -> Option<IgnoredBy> {
+        for (layers, owner) in [
+            (&self.plain, IgnoredBy::IgnoreFile),
+            (&self.git, IgnoredBy::Git),
+        ] {
+            for layer in layers.iter().rev() {
+                match layer.matched(path, is_directory) {
+                    Match::Ignore(()) => return Some(owner),
+                    Match::Whitelist(()) => return None,
+                    Match::None => {}
+                }
+            }
+        }
+        None
     }
 }
 
-/// The top of the git work tree that holds `directory`.
-pub(super) fn repository_of(directory: &Path) -> Option<&Path> {
-    directory
-        .ancestors()
-        .find(|above| above.join(".git").exists())
+#[derive(Clone, Copy)]
+enum Syntax {
+    Git(Case),
+    Ripgrep,
 }
 
-/// A linked worktree is a second checkout of a repository. A submodule is not one.
-pub(super) fn is_linked_worktree(directory: &Path) -> bool {
-    git_directory(directory).join("commondir").exists()
+enum Rules {
+    Git(Vec<Pattern>, Case),
+    Ripgrep(Gitignore),
 }
 
-/// `.git` itself, or where it points when it is a file.
-fn git_directory(work_tree: &Path) -> PathBuf {
-    let dot_git = work_tree.join(".git");
-    follow(&dot_git, "gitdir:").map_or(dot_git, |target| work_tree.join(target))
+/// One ignore file.
+struct Layer {
+    /// Where its patterns count from.
+    directory: PathBuf,
+    text: String,
+    syntax: Syntax,
+    rules: Rules,
 }
 
-fn common_git_directory(work_tree: &Path) -> PathBuf {
-    let own = git_directory(work_tree);
-    own.join(follow(&own.join("commondir"), "").unwrap_or_default())
-}
+impl Layer {
+    fn load(syntax: Syntax, directory: &Path, file: &Path) -> Option<Arc<Self>> {
+        let text = read::text(&file.canonicalize().ok()?).ok()?;
+        Some(Arc::new(Self::new(syntax, directory, text)))
+    }
 
-fn follow(pointer: &Path, prefix: &str) -> Option<PathBuf> {
-    Some(
-        read::decode(read::whole(pointer).ok()?)
-            .strip_prefix(prefix)?
-            .trim()
-            .into(),
-    )
+    fn new(syntax: Syntax, directory: &Path, text: String) -> Self {
+        let rules = match syntax {
+            Syntax::Git(case) => {
+                let lines = gix_ignore::parse(text.as_bytes(), false);
+                Rules::Git(lines.map(|(pattern, ..)| pattern).collect(), case)
+            }
+            Syntax::Ripgrep => {
+                let mut builder = GitignoreBuilder::new(directory);
+                for line in text.lines() {
+                    // Like git, pass over a line that is no pattern and keep the rest.
+                    let _ = builder.add_line(None, line);
+                }
+                Rules::Ripgrep(builder.build().unwrap_or_else(|_| Gitignore::empty()))
+            }
+        };
+        Self {
+            directory: directory.to_owned(),
+            text,
+            syntax,
+            rules,
+        }
+    }
+
+    /// What its last pattern that matches `path` says.
+    fn matched(&self, path: &Path, is_directory: bool) -> Match<()> {
+        let (patterns, case) = match &self.rules {
+            Rules::Ripgrep(rules) => return rules.matched(path, is_directory).map(drop),
+            Rules::Git(patterns, case) => (patterns, *case),
+        };
+        let path = system::bytes_below(path, &self.directory);
+        let name_start = memchr::memrchr(b'/', path).map(|slash| slash + 1);
+        let last_match = patterns.iter().rev().find(|pattern| {
+            pattern.matches_repo_relative_path(
+                path.into(),
+                name_start,
+                Some(is_directory),
+                case,
+                wildmatch::Mode::NO_MATCH_SLASH_LITERAL,
+            )
+        });
+        match last_match {
+            Some(pattern) if pattern.is_negative() => Match::Whitelist(()),
+            Some(_) => Match::Ignore(()),
+            None => Match::None,
+        }
+    }
+
+    /// This layer without the patterns, such as `*` or `dist/**`, that would leave `root` empty.
+    /// `None` if it needs no change.
+    fn without_catch_alls(&self, root: &Path, is_root_ignored: bool) -> Option<Self> {
+        // Only a catch-all matches a name that nobody would write.
+        let anything = root.join("\u{1}");
+        let is_allow_list = self.text.lines().any(|line| line.starts_with('!'));
+        if !self.matched(&anything, true).is_ignore() || is_allow_list && !is_root_ignored {
+            return None;
+        }
+        let mut kept = String::new();
+        for line in self.text.lines() {
+            let alone = Self::new(self.syntax, &self.directory, line.to_owned());
+            if !alone.matched(&anything, true).is_ignore() {
+                kept.extend([line, "\n"]);
+            }
+        }
+        Some(Self::new(self.syntax, &self.directory, kept))
+    }
 }

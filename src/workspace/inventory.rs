@@ -1,12 +1,11 @@
 //! The *inventory* is the sorted list of eligible files, which directories are listed from in pages.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
-use std::ops::{Index, Range};
-use std::os::unix::ffi::OsStrExt;
+use std::ops::Index;
 use std::path::Path;
 
-use super::policy::Skip;
+use super::skip::Skip;
+use super::system::path_from_bytes;
 
 /// A listing costs this many entries at a time, however large the directory.
 pub const PAGE_ENTRIES: usize = 128;
@@ -24,7 +23,7 @@ pub struct Entry {
 
 impl Entry {
     pub(super) fn sort_key(&self) -> &[u8] {
-        self.path.as_os_str().as_bytes()
+        self.path.as_os_str().as_encoded_bytes()
     }
 }
 
@@ -43,6 +42,8 @@ pub struct Inventory {
     pub skipped: Vec<Skipped>,
     /// The walk stopped at [`MAX_ENTRIES`](super::MAX_ENTRIES).
     pub overflowed: bool,
+    /// The walk was cancelled, and may have missed files.
+    pub was_cancelled: bool,
 }
 
 /// A directory that has eligible files below it. Directories order as a depth-first walk meets them.
@@ -60,8 +61,8 @@ impl Directory {
         (self.first..self.end).map(FileId)
     }
 
-    pub fn range(self) -> Range<usize> {
-        self.first..self.end
+    pub fn contains(self, file: FileId) -> bool {
+        (self.first..self.end).contains(&file.0)
     }
 }
 
@@ -95,6 +96,11 @@ impl Inventory {
         &self.entries
     }
 
+    /// Whether the walk saw every path, so that what it did not find is not there.
+    pub fn is_whole(&self) -> bool {
+        !self.overflowed && !self.was_cancelled
+    }
+
     /// The roots' common directory.
     pub fn top(&self) -> Directory {
         Directory {
@@ -108,9 +114,9 @@ impl Inventory {
         match listed {
             Listed::File(id) => &self[id].path,
             Listed::Directory(Directory { prefix: 0, .. }) => Path::new(""),
-            Listed::Directory(Directory { first, prefix, .. }) => Path::new(OsStr::from_bytes(
-                &self.entries[first].sort_key()[..prefix - 1],
-            )),
+            Listed::Directory(Directory { first, prefix, .. }) => {
+                path_from_bytes(&self.entries[first].sort_key()[..prefix - 1])
+            }
         }
     }
 
@@ -144,8 +150,10 @@ impl Inventory {
 
     /// A directory's own entries, paged in as they are consumed.
     pub fn list(&self, directory: Directory) -> impl Iterator<Item = Listed> {
-        let next = move |page: &Page| page.next.map(|cursor| self.page(directory, Some(cursor)));
-        std::iter::successors(Some(self.page(directory, None)), next).flat_map(|page| page.entries)
+        let pages = std::iter::successors(Some(self.page(directory, None)), move |page| {
+            Some(self.page(directory, Some(page.next?)))
+        });
+        pages.flat_map(|page| page.entries)
     }
 
     pub fn skip_counts(&self) -> BTreeMap<Skip, usize> {

@@ -1,97 +1,19 @@
-//! The *policy* decides, from names alone, which paths are eligible and why the others are skipped.
+//! The *policy* decides, without reading them, which paths are eligible and why others are skipped.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-
-use rustix::fs::FileType;
+use std::sync::Arc;
 
 use super::filters::Filters;
-use super::ignores::{self, Ignores};
-use super::{Root, secrets};
-
-/// Dependencies wherever they stand.
-const DEPENDENCY_NAMES: &[&str] = &[
-    "node_modules",
-    "bower_components",
-    "__pycache__",
-    "site-packages",
-];
-/// A directory that holds one of these is a cache or a virtual environment, whatever its name.
-const DEPENDENCY_MARKERS: &[&str] = &["CACHEDIR.TAG", "pyvenv.cfg", "conda-meta"];
-/// Output at a root or beside a manifest, and ordinary source directories elsewhere.
-const OUTPUT_NAMES: &[&str] = &["vendor", "build", "dist", "target", "coverage"];
-const SOURCE_PACKAGE_MARKERS: &[&str] = &["__init__.py", "mod.rs"];
-#[rustfmt::skip]
-const MANIFESTS: &[&str] = &[
-    "Cargo.toml", "package.json", "pyproject.toml", "setup.py", "setup.cfg", "go.mod", "pom.xml", "build.gradle",
-    "build.gradle.kts", "build.sbt", "composer.json", "Gemfile", "Package.swift", "pubspec.yaml", "mix.exs",
-];
-
-#[rustfmt::skip]
-const CREDENTIAL_NAMES: &[&str] = &[
-    ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".htpasswd", ".git-credentials", ".dockercfg",
-    ".s3cfg", ".boto", ".vault-token", "credentials.json", "credentials.toml", "credentials.yml", "credentials.yaml",
-    ".credentials.json", "secrets.json", "secrets.toml", "secrets.yml", "secrets.yaml", "kubeconfig",
-    "application_default_credentials.json", "service-account.json", "service_account.json",
-];
-const CREDENTIAL_PREFIXES: &[&str] = &[".env", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"];
-#[rustfmt::skip]
-const CREDENTIAL_SUFFIXES: &[&str] = &[
-    ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".kdbx", ".env", ".tfvars", ".tfstate",
-    ".tfstate.backup",
-];
-const CREDENTIAL_DIRECTORIES: &[&str] = &[".ssh", ".aws", ".azure", ".gnupg", ".kube"];
-
-/// Why a path is not searched.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Skip {
-    Ignored,
-    Hidden,
-    Dependency,
-    Sensitive,
-    Filtered,
-    Binary,
-    TooLarge,
-    Symlink,
-    Special,
-    Worktree,
-    /// `.git`, or one of `jg`'s own files.
-    Internal,
-    Unreadable,
-}
-
-impl Skip {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Ignored => "ignored",
-            Self::Hidden => "hidden",
-            Self::Dependency => "dependency",
-            Self::Sensitive => "sensitive",
-            Self::Filtered => "filtered",
-            Self::Binary => "binary",
-            Self::TooLarge => "too_large",
-            Self::Symlink => "symlink",
-            Self::Special => "special",
-            Self::Worktree => "worktree",
-            Self::Internal => "internal",
-            Self::Unreadable => "unreadable",
-        }
-    }
-
-    /// The option that lifts this skip.
-    pub fn lifted_by(self) -> Option<&'static str> {
-        match self {
-            Self::Ignored => Some("--no-ignore"),
-            Self::Hidden => Some("--hidden"),
-            Self::Dependency => Some("--include-dependencies"),
-            Self::Sensitive => Some("--include-sensitive"),
-            _ => None,
-        }
-    }
-}
+use super::git::{self, GitDirectory, Repository};
+use super::ignores::{IgnoredBy, Ignores};
+use super::names::{self, Foreign};
+use super::root::Root;
+use super::skip::Skip;
+use super::system::EntryKind;
 
 /// Each switch widens only its own rule.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Policy {
     pub hidden: bool,
     pub no_ignore: bool,
@@ -101,23 +23,52 @@ pub struct Policy {
     pub filters: Filters,
     /// Canonical paths that are never searched: `jg`'s configuration, cache and trace.
     pub internal: Vec<PathBuf>,
+    pub git_directory: Option<GitDirectory>,
+    /// The current directory.
+    pub(super) caller: PathBuf,
+    /// Whether a file's name is that of a programming language. Languages are known a layer above.
+    is_code: fn(&Path) -> bool,
+}
+
+/// The rules that a directory is under, and that only what git tracks is excused from.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Suspicion {
+    /// Git's rules ignore it. Only tracked code is read, since a tracked file of any other kind is
+    /// often a secret that was committed by mistake.
+    is_ignored: bool,
+    /// It is named as build output is. Any tracked file is read.
+    is_output: bool,
 }
 
 /// A directory that has been entered, with the rules for what is in it.
-#[derive(Debug)]
 pub(super) struct Folder<'a> {
     pub root: &'a Root,
     pub path: PathBuf,
+    repository: Option<Arc<Repository>>,
     ignores: Ignores,
+    suspicion: Suspicion,
+}
+
+/// How the walk came to a directory.
+#[derive(Clone, Copy)]
+pub(super) enum Arrival<'f, 'a> {
+    Named(&'a Root),
+    Found(&'f Folder<'a>, Suspicion),
 }
 
 impl Policy {
-    /// Hides the secrets in text that comes from outside the tree, such as the question.
-    pub fn mask(&self, text: String) -> String {
-        if self.include_sensitive {
-            text
-        } else {
-            secrets::mask(text).text
+    /// The default rules.
+    pub fn new(is_code: fn(&Path) -> bool) -> Self {
+        Self {
+            hidden: false,
+            no_ignore: false,
+            include_dependencies: false,
+            include_sensitive: false,
+            filters: Filters::default(),
+            internal: Vec::new(),
+            git_directory: None,
+            caller: Path::new(".").canonicalize().unwrap_or_default(),
+            is_code,
         }
     }
 
@@ -125,127 +76,185 @@ impl Policy {
     pub(super) fn admit_root(&self, root: &Root) -> Result<(), Skip> {
         let path = &root.absolute;
         let name = path.file_name().unwrap_or_default();
+        let typed_name = root.typed.file_name().unwrap_or_default();
         if path.iter().any(|part| part == ".git")
             || self.internal.iter().any(|own| path.starts_with(own))
         {
             return Err(Skip::Internal);
         }
-        let names_credential =
-            |path: &Path| is_credential(path.file_name().unwrap_or_default(), root.is_directory);
-        let in_credential_directory = path.iter().any(|part| is_credential(part, true));
-        if !self.include_sensitive
-            && (names_credential(path) || names_credential(&root.typed) || in_credential_directory)
+        if self.is_sensitive(name, root.is_directory)
+            || self.is_sensitive(typed_name, root.is_directory)
+            || path.iter().any(|part| self.is_sensitive(part, true))
         {
             return Err(Skip::Sensitive);
         }
-        if !root.is_directory && !self.filters.admit([name.as_ref(), &root.typed], false) {
+        if !root.is_directory && !self.filters.admit(name.as_ref(), &root.typed, false) {
             return Err(Skip::Filtered);
         }
         Ok(())
     }
 
-    /// Decides on an entry of `folder` from its name and type.
+    /// Decides on an entry of `folder`. For a directory, it returns what its contents are under.
     pub(super) fn admit(
         &self,
         folder: &Folder,
         path: &Path,
         name: &OsStr,
-        kind: FileType,
-    ) -> Result<(), Skip> {
-        let is_directory = kind == FileType::Directory;
-        let skip = if name == ".git"
-            || self
-                .internal
-                .iter()
-                .any(|own| own.as_os_str() == path.as_os_str())
-        {
-            Skip::Internal
-        } else if !self.include_sensitive && is_credential(name, is_directory) {
-            Skip::Sensitive
-        } else if folder.ignores.ignores(path, is_directory) {
-            Skip::Ignored
-        } else if !self.hidden && name.as_encoded_bytes().starts_with(b".") {
-            Skip::Hidden
-        } else if kind == FileType::Symlink {
-            Skip::Symlink
-        } else if !is_directory && kind != FileType::RegularFile {
-            Skip::Special
-        } else if is_directory
-            && !self.include_dependencies
-            && is_named_as_dependency(folder, path, name)
-        {
-            Skip::Dependency
-        } else if !self.passes_filters(folder.root, path, is_directory) {
-            Skip::Filtered
-        } else {
-            return Ok(());
+        kind: EntryKind,
+    ) -> Result<Suspicion, Skip> {
+        let is_directory = kind == EntryKind::Directory;
+        if name == ".git" || self.is_internal(path) {
+            return Err(Skip::Internal);
+        }
+        if self.is_sensitive(name, is_directory) {
+            return Err(Skip::Sensitive);
+        }
+        let ignored_by = folder.ignores.ignored_by(path, is_directory);
+        if ignored_by == Some(IgnoredBy::IgnoreFile) {
+            return Err(Skip::Ignored);
+        }
+        let is_ignored = folder.suspicion.is_ignored || ignored_by.is_some();
+        let is_output = match self.apply_rules_of_names(folder.root, path, name, kind) {
+            Err(_) if is_ignored => return Err(Skip::Ignored),
+            is_output => is_output? || folder.suspicion.is_output,
         };
-        Err(skip)
-    }
-
-    /// Enters an admitted directory, which `has` the given names. A root has no `parent`.
-    pub(super) fn enter<'a>(
-        &self,
-        root: &'a Root,
-        parent: Option<&Folder>,
-        path: &Path,
-        has: &dyn Fn(&str) -> bool,
-    ) -> Result<Folder<'a>, Skip> {
-        if parent.is_some()
-            && !self.include_dependencies
-            && DEPENDENCY_MARKERS.iter().any(|marker| has(marker))
-        {
+        // Git's index is consulted last, so that most searches never load it.
+        if is_ignored && !self.is_tracked_code(folder, path, is_directory) {
+            return Err(Skip::Ignored);
+        }
+        if is_output && !is_tracked(folder, path, is_directory) {
             return Err(Skip::Dependency);
         }
-        if parent.is_some() && has(".git") && ignores::is_linked_worktree(path) {
-            return Err(Skip::Worktree);
-        }
-        let ignores = match parent {
-            _ if self.no_ignore => Ignores::default(),
-            Some(parent) => parent.ignores.enter(path, has),
-            None => Ignores::above(path).enter(path, has),
-        };
-        Ok(Folder {
-            root,
-            path: path.to_owned(),
-            ignores,
+        Ok(Suspicion {
+            is_ignored,
+            is_output,
         })
     }
 
-    fn passes_filters(&self, root: &Root, path: &Path, is_directory: bool) -> bool {
-        self.filters.is_empty() || {
-            let below_root = path.strip_prefix(&root.absolute).unwrap_or(path);
-            self.filters
-                .admit([below_root, &root.display(path)], is_directory)
+    /// Enters an admitted directory, which `has` the given names.
+    pub(super) fn enter<'a>(
+        &self,
+        arrival: Arrival<'_, 'a>,
+        path: &Path,
+        has: &dyn Fn(&str) -> bool,
+    ) -> Result<Folder<'a>, Skip> {
+        let mut folder = match arrival {
+            Arrival::Named(root) => self.folder_of_root(root),
+            Arrival::Found(parent, suspicion) => {
+                self.check_contents(path, has)?;
+                Folder {
+                    root: parent.root,
+                    path: path.to_owned(),
+                    repository: parent.repository.clone(),
+                    ignores: parent.ignores.clone(),
+                    suspicion,
+                }
+            }
+        };
+        if let Some(repository) = Repository::at(path, has(".git"), self.git_directory.as_ref()) {
+            if !self.no_ignore {
+                folder.ignores.start_repository(&repository);
+            }
+            folder.repository = Some(Arc::new(repository));
+            folder.suspicion.is_output = false;
+        }
+        if !self.no_ignore {
+            folder.ignores.enter(path, has);
+        }
+        Ok(folder)
+    }
+
+    /// A root, with the rules that it inherits from above.
+    fn folder_of_root<'a>(&self, root: &'a Root) -> Folder<'a> {
+        let repository = Repository::around(&root.absolute, self.git_directory.as_ref());
+        let ignores = match &repository {
+            Some(repository) if !self.no_ignore => Ignores::above(&root.absolute, repository),
+            _ => Ignores::default(),
+        };
+        Folder {
+            root,
+            path: root.absolute.clone(),
+            repository: repository.map(Arc::new),
+            ignores,
+            suspicion: Suspicion::default(),
         }
     }
-}
 
-fn is_named_as_dependency(folder: &Folder, path: &Path, name: &OsStr) -> bool {
-    let holds =
-        |directory: &Path, names: &[&str]| names.iter().any(|name| directory.join(name).exists());
-    DEPENDENCY_NAMES.iter().any(|known| name == *known)
-        || OUTPUT_NAMES.iter().any(|known| name == *known)
-            && (folder.path == folder.root.absolute || holds(&folder.path, MANIFESTS))
-            && !holds(path, SOURCE_PACKAGE_MARKERS)
-}
-
-fn is_credential(name: &OsStr, is_directory: bool) -> bool {
-    let name = name.as_encoded_bytes();
-    let is = |part: Option<&[u8]>, known: &str| {
-        part.is_some_and(|part| part.eq_ignore_ascii_case(known.as_bytes()))
-    };
-    if is_directory {
-        return CREDENTIAL_DIRECTORIES
-            .iter()
-            .any(|known| is(Some(name), known));
+    /// The rules that go by what a directory holds.
+    fn check_contents(&self, path: &Path, has: &dyn Fn(&str) -> bool) -> Result<(), Skip> {
+        if !self.include_dependencies && names::DEPENDENCY_MARKERS.iter().any(|name| has(name)) {
+            return Err(Skip::Dependency);
+        }
+        if has(".git") && git::is_linked_worktree(path) {
+            return Err(Skip::Worktree);
+        }
+        Ok(())
     }
-    CREDENTIAL_NAMES.iter().any(|known| is(Some(name), known))
-        || name == b"credentials"
-        || CREDENTIAL_PREFIXES
-            .iter()
-            .any(|known| is(name.get(..known.len()), known))
-        || CREDENTIAL_SUFFIXES
-            .iter()
-            .any(|known| is(name.get(name.len().saturating_sub(known.len())..), known))
+
+    /// The rules that need nothing of git. Returns whether `path` is named as build output is.
+    fn apply_rules_of_names(
+        &self,
+        root: &Root,
+        path: &Path,
+        name: &OsStr,
+        kind: EntryKind,
+    ) -> Result<bool, Skip> {
+        if !self.hidden && names::is_hidden(name) {
+            return Err(Skip::Hidden);
+        }
+        let contents = match kind {
+            EntryKind::Symlink => return Err(Skip::Symlink),
+            EntryKind::Special => return Err(Skip::Special),
+            EntryKind::Directory if !self.include_dependencies => {
+                names::foreign_contents(path, &self.caller)
+            }
+            EntryKind::Directory | EntryKind::File => None,
+        };
+        if contents == Some(Foreign::Dependencies) {
+            return Err(Skip::Dependency);
+        }
+        if !self.passes_filters(root, path, kind == EntryKind::Directory) {
+            return Err(Skip::Filtered);
+        }
+        Ok(contents == Some(Foreign::Output))
+    }
+
+    fn is_internal(&self, path: &Path) -> bool {
+        // Comparing bytes is much faster than comparing components.
+        let path = path.as_os_str();
+        self.internal.iter().any(|own| own.as_os_str() == path)
+    }
+
+    fn is_sensitive(&self, name: &OsStr, is_directory: bool) -> bool {
+        if self.include_sensitive {
+            false
+        } else if is_directory {
+            names::is_credential_directory(name)
+        } else {
+            names::is_credential_file(name, self.is_code)
+        }
+    }
+
+    fn is_tracked_code(&self, folder: &Folder, path: &Path, is_directory: bool) -> bool {
+        match &folder.repository {
+            Some(repository) if is_directory => repository.tracks_any_below(path, self.is_code),
+            Some(repository) => (self.is_code)(path) && repository.tracks(path),
+            None => false,
+        }
+    }
+
+    fn passes_filters(&self, root: &Root, path: &Path, is_directory: bool) -> bool {
+        if self.filters.is_empty() {
+            return true;
+        }
+        let from_root = path.strip_prefix(&root.absolute).unwrap_or(path);
+        self.filters
+            .admit(from_root, &root.display(path), is_directory)
+    }
+}
+
+fn is_tracked(folder: &Folder, path: &Path, is_directory: bool) -> bool {
+    folder.repository.as_ref().is_some_and(|repository| {
+        repository.tracks(path) || is_directory && repository.tracks_any_below(path, |_| true)
+    })
 }

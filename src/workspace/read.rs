@@ -1,54 +1,41 @@
-//! Reading a file: never through a link, never waiting on a pipe, and never past the size limit.
+//! Reading a text file, whole or in pieces, and telling it from a binary one.
 
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::fd::AsFd;
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
-use rustix::fs::{CWD, Mode, OFlags};
 
-use super::policy::Skip;
+use super::skip::Skip;
+use super::system;
 
 /// Larger text is a dump or a log, and would cost more to hold than it could answer.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
-/// A piece of this size stays in the processor's cache between the read and the scan. It is also how
-/// far into a file a NUL byte marks it as binary.
+/// A piece of this size stays in the processor's cache between the read and the scan. The first
+/// piece also decides whether the file is binary.
 pub(super) const PIECE_BYTES: usize = 64 << 10;
 
-pub(super) fn open(directory: impl AsFd, path: &Path) -> io::Result<File> {
-    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-    Ok(rustix::fs::openat(directory, path, flags, Mode::empty())?.into())
-}
+/// Source has a NUL now and then, in a string. UTF-16 with no BOM has one in every two bytes.
+const MAX_STRAY_NULS: usize = 8;
+const MIN_BYTES_PER_NUL: usize = 8;
 
-/// The bytes of a text file.
-pub(super) fn whole(path: &Path) -> Result<Vec<u8>, Skip> {
-    let file = open(CWD, path).map_err(|_| Skip::Unreadable)?;
+/// The whole text of a file.
+pub(super) fn text(path: &Path) -> Result<String, Skip> {
+    let file = system::open_file(path).map_err(|_| Skip::Unreadable)?;
     let mut bytes = Vec::with_capacity(size_of(&file)? as usize + 1);
     file.take(MAX_FILE_BYTES)
         .read_to_end(&mut bytes)
         .map_err(|_| Skip::Unreadable)?;
     if is_binary(&bytes) {
-        Err(Skip::Binary)
-    } else {
-        Ok(bytes)
+        return Err(Skip::Binary);
     }
+    Ok(decode(bytes))
 }
 
-/// Bytes as text, with LF line ends. A BOM picks the encoding, and a bad byte becomes U+FFFD.
-pub(super) fn decode(bytes: Vec<u8>) -> String {
-    let text = UTF_8.decode(&bytes).0;
-    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-        text.replace("\r\n", "\n")
-    } else {
-        Cow::into_owned(text)
-    }
-}
-
-/// Hands a text file to `feed` in pieces that end between words, and returns its size. With no `feed`,
-/// reads only enough to know that it is text.
+/// Hands a text file to `feed` in pieces that end between words, and returns its size. With no
+/// `feed`, it reads only enough to know that the file is text.
 pub(super) fn stream(
     mut file: File,
     buffer: &mut [u8],
@@ -76,14 +63,7 @@ pub(super) fn stream(
     }
     let mut fed = 0;
     while filled == buffer.len() && fed < size {
-        let between_words = || {
-            buffer
-                .iter()
-                .rposition(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric())
-        };
-        let cut = memchr::memrchr(b'\n', buffer)
-            .or_else(between_words)
-            .map_or(filled, |at| at + 1);
+        let cut = end_of_piece(buffer);
         feed(&buffer[..cut]);
         buffer.copy_within(cut.., 0);
         fed += cut as u64;
@@ -93,6 +73,25 @@ pub(super) fn stream(
     Ok(size)
 }
 
+/// Bytes as text, with LF line ends. A BOM picks the encoding, and a bad byte becomes U+FFFD.
+fn decode(bytes: Vec<u8>) -> String {
+    let text = UTF_8.decode(&bytes).0;
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        text.replace("\r\n", "\n")
+    } else {
+        Cow::into_owned(text)
+    }
+}
+
+/// After the last line of a full buffer, or else after its last whole word.
+fn end_of_piece(buffer: &[u8]) -> usize {
+    let ends_word = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric();
+    memchr::memrchr(b'\n', buffer)
+        .or_else(|| buffer.iter().rposition(ends_word))
+        .map_or(buffer.len(), |at| at + 1)
+}
+
+/// Reads until `buffer` is full or the file ends, and returns how much of it is then filled.
 fn fill(file: &mut File, buffer: &mut [u8], mut filled: usize) -> Result<usize, Skip> {
     while filled < buffer.len() {
         match file.read(&mut buffer[filled..]) {
@@ -118,6 +117,29 @@ fn is_utf16(bytes: &[u8]) -> bool {
     Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8)
 }
 
+/// A file is binary if it has NULs, unless they are a few strays in what is otherwise UTF-8.
 fn is_binary(bytes: &[u8]) -> bool {
-    !is_utf16(bytes) && memchr::memchr(0, &bytes[..bytes.len().min(PIECE_BYTES)]).is_some()
+    let head = &bytes[..bytes.len().min(PIECE_BYTES)];
+    let nuls = memchr::memchr_iter(0, head)
+        .take(MAX_STRAY_NULS + 1)
+        .count();
+    if nuls == 0 || is_utf16(head) {
+        return false;
+    }
+    // The head may end inside a character, which is an error with no length.
+    let has_bad_bytes = str::from_utf8(head).is_err_and(|error| error.error_len().is_some());
+    nuls > MAX_STRAY_NULS || nuls * MIN_BYTES_PER_NUL > head.len() || has_bad_bytes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stray_nul_does_not_make_source_binary() {
+        assert!(!is_binary(b"const key = a + \"\0\" + b;\n"));
+        assert!(is_binary(b"\x89PNG\r\n and a few more bytes\0"));
+        assert!(is_binary(b"S\0E\0L\0E\0C\0T\0"));
+        assert!(!is_binary(b"\xff\xfeS\0E\0L\0E\0C\0T\0"));
+    }
 }

@@ -2,7 +2,7 @@
 //!
 //! A file's previews, answers and excerpts all come from one snapshot.
 
-use super::{read, secrets};
+use super::secrets;
 use crate::lines::{Span, Text};
 
 #[derive(Debug)]
@@ -14,9 +14,8 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn new(bytes: Vec<u8>, mask: bool) -> Self {
-        let hash = blake3::hash(&bytes);
-        let text = read::decode(bytes);
+    pub fn new(text: String, mask: bool) -> Self {
+        let hash = super::content_hash(&text);
         let secrets::Masked { text, masks } = if mask {
             secrets::mask(text)
         } else {

@@ -129,23 +129,6 @@ fn when_the_chosen_provider_fails_no_other_is_called() {
 }
 
 #[test]
-fn a_proxy_is_used_for_a_hosted_provider_and_never_for_loopback() {
-    let (proxy, server) = (
-        Server::faulty(finds_needle, |_| Act::status(502, "")),
-        Server::start(finds_needle),
-    );
-    let address = proxy.url.replace("/v1", "");
-    let project = Sandbox::project()
-        .judged_by(&server)
-        .env("HTTP_PROXY", &address)
-        .env("HTTPS_PROXY", &address);
-    project.search(&[QUESTION]);
-    assert_eq!(proxy.connections(), 0);
-    project.search_exiting(2, &[QUESTION, "--base-url=https://jev.invalid/v1"]);
-    assert_eq!(proxy.requests()[0].target, "CONNECT jev.invalid:443");
-}
-
-#[test]
 fn requests_keep_to_the_providers_own_limit() {
     let server = Server::start(finds_needle);
     let project = Sandbox::project();

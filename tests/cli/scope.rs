@@ -144,56 +144,6 @@ fn nested_repositories_keep_their_own_rules_and_linked_worktrees_are_skipped() {
 }
 
 #[test]
-fn the_listing_agrees_with_git_on_generated_trees_and_rules() {
-    let (directories, names) = (
-        ["a", "b", "sp ace", "c.d"],
-        ["x.py", "y.log", "z", "é.txt", "b.py"],
-    );
-    let patterns = [
-        "*.log", "x.py", "/z", "a/", "b", "/a/b", "**/b/z", "a/**", "*", "*/", "?.py", "[xy].*",
-        "sp ace", "a/*/x.py", "c.d/z ", "# z", "*.txt",
-    ];
-    for seed in 0..25 {
-        let (project, mut random) = (Sandbox::new(&[]), fastrand::Rng::with_seed(seed));
-        project.shell("git init -q").exits(0);
-        let directory = |random: &mut fastrand::Rng| {
-            (0..random.usize(..4))
-                .map(|_| random.choice(directories).unwrap().to_owned() + "/")
-                .collect::<String>()
-        };
-        (0..40).for_each(|_| {
-            project.write(directory(&mut random) + random.choice(names).unwrap(), "x")
-        });
-        let files = (0..6)
-            .map(|_| directory(&mut random) + ".gitignore")
-            .collect::<Vec<_>>();
-        for file in files
-            .iter()
-            .map(String::as_str)
-            .chain([".git/info/exclude", "../home/.config/git/ignore"])
-        {
-            let rules = (0..random.usize(..4)).map(|_| {
-                format!(
-                    "{}{}\n",
-                    random.choice(["", "", "!"]).unwrap(),
-                    random.choice(patterns).unwrap()
-                )
-            });
-            project.write(file, rules.collect::<String>());
-        }
-        let git = project
-            .shell("git ls-files -zco --exclude-standard")
-            .exits(0)
-            .stdout;
-        assert_eq!(
-            project.eligible(&["--hidden"]),
-            git.split_terminator('\0').collect::<Vec<_>>(),
-            "seed {seed}"
-        );
-    }
-}
-
-#[test]
 fn files_gives_totals_and_names_what_was_skipped_and_why() {
     let project = tree(&["src/a.py", "src/b.py", "c.py", "node_modules/d.js"]);
     project.write("logo.png", b"\x89PNG\0");
@@ -227,4 +177,90 @@ fn its_own_configuration_and_cache_are_never_searched() {
         project.eligible(&["--hidden", "--include-sensitive"]),
         ["a.py"]
     );
+}
+
+const COMMIT_ALL: &str =
+    "git init -q; git add -f .; git -c user.name=t -c user.email=t@t commit -qm t";
+
+#[test]
+fn tracked_source_is_searched_though_named_like_output_or_ignored() {
+    let searched = [
+        "build/plan.go",
+        "build/rules.yml",
+        "gen.py",
+        "go.mod",
+        "lib/deep/tax.py",
+    ];
+    let kept_out = [
+        "lib/prod.yml",
+        "local.json",
+        "node_modules/a.js",
+        "vendor/a.go",
+        "build/server.pem",
+        "private.py",
+    ];
+    let project = tree(&[&searched[..], &kept_out].concat());
+    project.write(".gitignore", "lib/\ngen*.py\nlocal.json\n");
+    project.write(".ignore", "private.py\n");
+    project.shell(COMMIT_ALL).exits(0);
+    for untracked in ["build/out.go", "lib/new.py", "gen2.py"] {
+        project.write(untracked, "x");
+    }
+    assert_eq!(project.eligible(&[]), searched);
+}
+
+#[test]
+fn tracked_source_under_an_ignore_rule_passes_the_last_check_too() {
+    let project = Sandbox::new(&[("lib/retry.py", RETRY), (".gitignore", "lib/\n")]);
+    project.shell(COMMIT_ALL).exits(0);
+    assert!(project.search(&[QUESTION]).source().contains("NEEDLE"));
+}
+
+#[test]
+fn settings_of_ci_and_linters_are_searched_and_other_hidden_files_are_not() {
+    let searched = [
+        ".env.example",
+        ".eslintrc.js",
+        ".github/workflows/release.yml",
+        ".gitlab-ci.yml",
+        "id_rsa_parser.py",
+    ];
+    let kept_out = [".env.local", ".vault_pass", ".github/.token", "id_rsa_work"];
+    let project = tree(&[&searched[..], &kept_out].concat());
+    assert_eq!(project.eligible(&[]), searched);
+}
+
+#[test]
+fn untracked_output_is_told_from_a_package_with_its_own_manifest() {
+    let source = ["coverage/a.js", "coverage/package.json", "package.json"];
+    let output = [
+        "_build/a.ex",
+        "dist/a.js",
+        "dist/package.json",
+        ".next/a.js",
+    ];
+    let project = tree(&[&source[..], &output].concat());
+    assert_eq!(project.eligible(&["--hidden"]), source);
+}
+
+#[test]
+fn naming_a_folder_hides_nothing_that_a_search_of_its_parent_finds() {
+    let project = tree(&["Makefile", "drivers/target/login.c", "drivers/vendor/a.c"]);
+    assert_eq!(project.eligible(&["drivers"]), project.eligible(&[])[1..]);
+    let from_inside = project.shell("cd drivers; jg files --list").stdout;
+    assert_eq!(from_inside, "target/login.c\nvendor/a.c\n");
+}
+
+#[test]
+fn one_nul_does_not_hide_source() {
+    let source = "export function pairKey(a, b) {\n  return a + \"\0\" + b;\n}\n";
+    let report = Sandbox::new(&[("keys.ts", source)]).search(&["pairKey"]);
+    assert_eq!(report.selected(), ["pairKey"]);
+}
+
+#[test]
+fn a_glob_may_start_with_a_hash() {
+    let project = tree(&["#draft.py", "a.py"]);
+    assert_eq!(project.eligible(&["-g", "#*"]), ["#draft.py"]);
+    assert_eq!(project.eligible(&["--exclude", "#*"]), ["a.py"]);
 }

@@ -51,7 +51,10 @@ fn local_reports() {
     ] {
         assert_snapshot!(format!("local_{name}"), project.jg(args).exits(0).stdout);
     }
-    assert_snapshot!("local_json", json_report(&project, &["backoff retry delay"]));
+    assert_snapshot!(
+        "local_json",
+        json_report(&project, &["backoff retry delay"])
+    );
 }
 
 #[test]

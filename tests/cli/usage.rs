@@ -102,6 +102,20 @@ fn a_command_name_is_searched_for_after_two_dashes() {
 }
 
 #[test]
+fn a_command_name_after_flags_is_the_command_and_sends_nothing() {
+    let server = Server::start(finds_needle);
+    let project = Sandbox::project().judged_by(&server);
+    assert!(
+        project
+            .jg(&["--hidden", "files"])
+            .exits(0)
+            .says("3 eligible files")
+    );
+    project.jg(&["--stats", "auth"]).refuses("--stats");
+    assert_eq!(server.connections(), 0);
+}
+
+#[test]
 fn an_empty_result_is_complete_unless_asked_otherwise() {
     let project = Sandbox::project();
     assert_eq!(project.search(&["zebra"]).0["match"], "none");
