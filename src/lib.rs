@@ -1,6 +1,7 @@
 //! `jg` answers a question about a code base with the files, declarations and source that bear on it.
 //!
-//! Start at [`search::search`]. Modules import only from those below them in this list.
+//! Start at [`search::search`]. A module imports only from those below it in this list, which a
+//! test checks.
 
 pub mod cli;
 
@@ -8,13 +9,19 @@ pub mod render;
 
 pub mod search;
 
-pub mod preview;
+pub mod navigate;
+
+pub mod judge;
 
 pub mod rank;
 
-pub mod jev;
+pub mod report;
+
+pub mod code;
 
 pub mod syntax;
+
+pub mod jev;
 
 pub mod workspace;
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use serde::Serialize;
 
@@ -40,17 +41,27 @@ impl fmt::Display for LineRange {
 #[derive(Debug)]
 pub struct Text {
     text: String,
-    starts: Vec<usize>,
+    /// Found on first use, since most files that are opened are only searched. No text reaches 4 GiB.
+    starts: OnceLock<Vec<u32>>,
 }
 
 impl Text {
     pub fn new(text: String) -> Self {
-        let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
-        let starts = [0]
-            .into_iter()
-            .chain(breaks.filter(|&at| at < text.len()))
-            .collect();
-        Self { text, starts }
+        Self {
+            text,
+            starts: OnceLock::new(),
+        }
+    }
+
+    fn starts(&self) -> &[u32] {
+        self.starts.get_or_init(|| {
+            let after_breaks = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
+            let later_starts = after_breaks.filter(|&at| at < self.text.len());
+            [0].into_iter()
+                .chain(later_starts)
+                .map(|at| at as u32)
+                .collect()
+        })
     }
 
     pub fn as_str(&self) -> &str {
@@ -58,12 +69,13 @@ impl Text {
     }
 
     pub fn line_count(&self) -> usize {
-        self.starts.len()
+        self.starts().len()
     }
 
     /// The line that holds the byte at `offset`.
     pub fn line_at(&self, offset: usize) -> usize {
-        self.starts.partition_point(|&start| start <= offset)
+        self.starts()
+            .partition_point(|&start| start as usize <= offset)
     }
 
     /// The lines that `span` touches.
@@ -77,11 +89,11 @@ impl Text {
 
     /// A line's bytes, without its LF.
     pub fn line_span(&self, line: usize) -> Span {
-        let end = match self.starts.get(line) {
-            Some(next) => next - 1,
+        let end = match self.starts().get(line) {
+            Some(&next) => next as usize - 1,
             None => self.text.len() - usize::from(self.text.ends_with('\n')),
         };
-        self.starts[line - 1]..end
+        self.starts()[line - 1] as usize..end
     }
 
     pub fn line(&self, line: usize) -> &str {
@@ -91,16 +103,37 @@ impl Text {
     /// The lines of `span`, clipped to it, with any longer than `width` bytes cut between characters.
     pub fn rows(&self, span: Span, width: usize) -> impl Iterator<Item = Span> {
         let lines = self.lines_of(&span);
-        (lines.start..=lines.end).flat_map(move |line| {
-            let line = self.line_span(line);
+        (lines.start..=lines.end).flat_map(move |number| {
+            let line = self.line_span(number);
             let end = line.end.min(span.end);
-            let row =
-                move |start: usize| start..self.text.ceil_char_boundary(start + width).min(end);
-            let first = row(line.start.max(span.start).min(end));
-            std::iter::successors(Some(first), move |last| {
-                (last.end < end).then(|| row(last.end))
-            })
+            self.cut_line(line.start.max(span.start).min(end)..end, width)
         })
+    }
+
+    /// An empty line is one empty row.
+    fn cut_line(&self, line: Span, width: usize) -> impl Iterator<Item = Span> {
+        let mut next_start = Some(line.start);
+        std::iter::from_fn(move || {
+            let start = next_start?;
+            let end = self.text.ceil_char_boundary(start + width).min(line.end);
+            next_start = (end < line.end).then_some(end);
+            Some(start..end)
+        })
+    }
+
+    /// `span` without the blank lines at its ends. Its first line keeps its indentation.
+    pub fn without_blank_lines(&self, span: Span) -> Span {
+        let text = &self[span.clone()];
+        let content_end = text.trim_end().len();
+        if content_end == 0 {
+            return span.start..span.start;
+        }
+        let leading = &text[..text.len() - text.trim_start().len()];
+        let start = leading.rfind('\n').map_or(0, |at| at + 1);
+        let end = text[content_end..]
+            .find('\n')
+            .map_or(text.len(), |at| content_end + at);
+        span.start + start..span.start + end
     }
 }
 
@@ -119,6 +152,31 @@ pub fn line_around(text: &str, offset: usize, reach: usize) -> Span {
     let bytes = text.as_bytes();
     let start = memchr::memrchr(b'\n', &bytes[from..offset]).map_or(from, |at| from + at + 1);
     start..memchr::memchr(b'\n', &bytes[offset..to]).map_or(to, |at| offset + at)
+}
+
+/// Those of `spans`, which are in order and apart, that share a byte with `span`.
+pub fn overlapping<'a>(spans: &'a [Span], span: &Span) -> &'a [Span] {
+    let from = spans.partition_point(|other| other.end <= span.start);
+    let count = spans[from..].partition_point(|other| other.start < span.end);
+    &spans[from..from + count]
+}
+
+/// Whether any of `spans`, which are in order and apart, shares a byte with `span`.
+pub fn overlaps_any(spans: &[Span], span: &Span) -> bool {
+    !overlapping(spans, span).is_empty()
+}
+
+/// The spans in order, with those that are at most `gap` bytes apart joined into one.
+pub fn join_spans(mut spans: Vec<Span>, gap: usize) -> Vec<Span> {
+    spans.sort_by_key(|span| span.start);
+    let mut joined: Vec<Span> = Vec::new();
+    for span in spans {
+        match joined.last_mut() {
+            Some(last) if span.start <= last.end + gap => last.end = last.end.max(span.end),
+            _ => joined.push(span),
+        }
+    }
+    joined
 }
 
 /// The longest start of `text` that fits `bytes` and cuts no character.

@@ -23,7 +23,8 @@ pub fn word_end(text: &[u8], start: usize) -> usize {
 
 /// The ASCII words of `text`.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    let (bytes, mut end) = (text.as_bytes(), 0);
+    let bytes = text.as_bytes();
+    let mut end = 0;
     std::iter::from_fn(move || {
         let start = end + bytes[end..].iter().position(u8::is_ascii_alphanumeric)?;
         end = word_end(bytes, start);
@@ -35,14 +36,17 @@ pub fn is_identifier_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
+/// The identifier that `text` starts with, which may be empty.
+pub fn leading_identifier(text: &str) -> &str {
+    &text[..text.find(|c| !is_identifier_char(c)).unwrap_or(text.len())]
+}
+
 /// The runs of letters, digits and underscores in `text`, in any script.
 pub fn identifiers(text: &str) -> impl Iterator<Item = Span> {
     let mut end = 0;
     std::iter::from_fn(move || {
         let start = end + text[end..].find(is_identifier_char)?;
-        end = text[start..]
-            .find(|c| !is_identifier_char(c))
-            .map_or(text.len(), |length| start + length);
+        end = start + leading_identifier(&text[start..]).len();
         Some(start..end)
     })
 }

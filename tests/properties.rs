@@ -1,15 +1,18 @@
 //! Seeded properties of the pure parts: byte budgets, paging and outlines.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use fastrand::Rng;
 use jg::cancel::Cancel;
+use jg::code::{Class, default_policy};
 use jg::jev::{Batch, Criterion, Item, Limits};
+use jg::judge::preview::{self, json_bytes};
 use jg::lines::Text;
-use jg::preview::{self, json_bytes};
-use jg::rank::{Care, Question, Ranking};
-use jg::syntax;
-use jg::workspace::{Directory, Entry, Inventory, Listed, PAGE_ENTRIES, Policy, Workspace};
+use jg::rank::Query;
+use jg::search::Ranked;
+use jg::syntax::{Language, MAX_UNIT_BYTES, Outline};
+use jg::workspace::{Directory, Entry, Inventory, Listed, PAGE_ENTRIES, Workspace};
 use serde_json::{Value, json};
 
 #[rustfmt::skip]
@@ -66,42 +69,40 @@ fn no_preview_passes_its_budget() {
         )
         .unwrap();
     }
-    let workspace =
-        Workspace::open(&[tree.path().into()], Policy::new(jg::syntax::is_known)).unwrap();
-    let (question, cancel) = (Question::new("retry delay 重").unwrap(), Cancel::default());
-    let ranking = Ranking::new(&workspace, &question, &cancel);
-    for file in ranking.inventory.top().files() {
-        let (document, budget) = (
-            ranking.document(file, ranking.snapshot(file).unwrap(), Care::Parsed),
-            random.usize(8..2_000),
-        );
+    let workspace = Workspace::open(&[tree.path().into()], default_policy()).unwrap();
+    let query = Query::new("retry delay 重").unwrap();
+    let ranked = Ranked::scan(Arc::new(workspace), query, &Cancel::default());
+    let inventory = &ranked.corpus.inventory;
+    for id in inventory.top().files() {
+        let file = ranked.match_whole(id).unwrap();
+        let probabilities = ranked.ranking.unit_probabilities(&file, Class::Source);
+        let budget = random.usize(8..2_000);
+        let sampled = vec![Arc::clone(&file.source); random.usize(1..9)];
         let mut previews = vec![
-            preview::brief_file(&document, budget),
-            preview::directory(&ranking.inventory, ranking.inventory.top(), budget).0,
+            preview::brief_file(&file, &probabilities, budget),
+            preview::directory(inventory, inventory.top(), budget).evidence,
+            preview::samples(Path::new("d"), &sampled, budget),
         ];
-        previews.push(preview::samples(
-            Path::new("d"),
-            &vec![("f", document.text().as_str()); random.usize(1..9)],
-            budget,
-        ));
-        previews.extend((0..document.units.len()).flat_map(|unit| {
-            [
-                preview::body(&document, unit, budget),
-                preview::sketch(&document, unit, budget),
-            ]
-        }));
+        for unit in file.outline.units() {
+            previews.push(preview::body(&file, unit, budget));
+            previews.push(preview::sketch(&file, unit, budget));
+        }
         for item in previews {
             assert!(
                 evidence_bytes(&item) <= budget && !item.to_string().contains('\u{fffd}'),
                 "{budget}: {item}"
             );
         }
-        assert!(preview::full_file(&document).all(|item| evidence_bytes(&item) <= 26_000));
+        assert!(
+            preview::full_file(&file, true)
+                .iter()
+                .all(|item| evidence_bytes(item) <= 26_000)
+        );
     }
 }
 
 #[test]
-fn no_request_passes_its_limits() {
+fn a_request_fills_up_to_its_limits_and_never_passes_them() {
     static CRITERIA: [Criterion; 2] = [
         Criterion {
             name: "a",
@@ -136,9 +137,12 @@ fn no_request_passes_its_limits() {
             }
         }
         let request = batch.request(&"m".repeat(200), &Vec::from_iter(0..batch.items().len()));
+        let bytes = request.to_string().len();
+        let questions = request["questions"].as_object().unwrap().len();
+        assert!(bytes <= limits.bytes && questions <= limits.questions);
         assert!(
-            request.to_string().len() <= limits.bytes
-                && request["questions"].as_object().unwrap().len() <= limits.questions
+            bytes > limits.bytes * 3 / 4 || questions == limits.questions,
+            "{bytes} bytes and {questions} questions under {limits:?}"
         );
     }
 }
@@ -200,7 +204,7 @@ fn paging_yields_every_entry_once() {
 }
 
 #[test]
-fn units_are_in_order_bounded_and_hold_every_word() {
+fn symbols_nest_and_units_are_in_order_bounded_and_hold_every_word() {
     let mut random = Rng::with_seed(5);
     for round in 0..300 {
         let text = Text::new(text(&mut random, 150));
@@ -210,16 +214,25 @@ fn units_are_in_order_bounded_and_hold_every_word() {
                 "py", "ts", "rs", "cpp", "rb", "go", "md", "rst", "sh", "txt"
             ][round % 10]
         ));
-        for units in [
-            syntax::outline(&path, &text, &Cancel::default()),
-            syntax::rough_outline(&path, &text),
-        ] {
-            let mut done = 0;
-            for unit in &units {
+        let language = Language::by_name(&path);
+        let rough = Outline::rough(language, &text);
+        let middle = text.line_span(text.line_count().div_ceil(2));
+        let partial = rough.parse_around(&[middle], language, &text);
+        let parsed = Outline::parse(language, &text, &Cancel::default()).unwrap();
+        for outline in [rough, parsed].into_iter().chain(partial) {
+            for (_, symbol) in outline.symbols() {
+                let around = symbol
+                    .parent
+                    .map_or(0..usize::MAX, |it| outline[it].span.clone());
                 assert!(
-                    done <= unit.span.start
-                        && unit.span.contains(&unit.anchor)
-                        && unit.span.len() <= syntax::MAX_UNIT_BYTES,
+                    around.start <= symbol.span.start && symbol.span.end <= around.end,
+                    "{round}: {symbol:?}"
+                );
+            }
+            let mut done = 0;
+            for unit in outline.units() {
+                assert!(
+                    done <= unit.span.start && unit.span.len() <= MAX_UNIT_BYTES,
                     "{round}: {unit:?}"
                 );
                 assert!(

@@ -12,32 +12,37 @@ use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use jg::cancel::Cancel;
-use jg::jev::{Batch, Cache, Endpoint, Item, Judge, Limits, Probability, Provider};
+use jg::code::{Class, Secrets};
+use jg::jev::{
+    Batch, Cache, Client, ClientSettings, Endpoint, Item, Limits, Probability, Provider,
+};
+use jg::judge::{Budget, DEFAULT_BUDGET, Judge, Plan, preview};
 use jg::lines::Text;
-use jg::rank::{Care, Matcher, Question, Ranking, Scan};
+use jg::rank::{Query, Scan};
 use jg::render::{self, Format, Options};
-use jg::search::{self, Budget, DEFAULT_BUDGET, Plan};
-use jg::workspace::{Entry, Inventory, Skim, secrets};
-use jg::{preview, syntax};
+use jg::report::Report;
+use jg::search::{self, Ranked};
+use jg::syntax::{Language, Outline};
+use jg::workspace::{Entry, Inventory, Skim};
 use server::Server;
 use source::{QUESTION, Tree};
 
 const TEXT_BYTES: [usize; 2] = [16 << 10, 512 << 10];
 const TREE_FILES: [usize; 2] = [20, 1_000];
 
-/// Times `work` as `group/name/size`.
-fn time<T>(
-    c: &mut Criterion,
-    (group, name): (&str, &str),
-    size: Throughput,
-    mut work: impl FnMut() -> T,
-) {
+/// Times `work` as `group/name/size`, where `id` is `group/name`.
+fn time<T>(c: &mut Criterion, id: &str, size: Throughput, mut work: impl FnMut() -> T) {
+    let (group, name) = id.split_once('/').unwrap();
     let (Throughput::Bytes(number) | Throughput::Elements(number)) = size else {
         unreachable!("sizes are bytes or elements")
     };
     c.benchmark_group(group)
         .throughput(size)
         .bench_function(BenchmarkId::new(name, number), |b| b.iter(&mut work));
+}
+
+fn query() -> Query {
+    Query::new(QUESTION).unwrap()
 }
 
 fn bytes(count: usize) -> Throughput {
@@ -54,28 +59,20 @@ fn budget(c: &mut Criterion) {
         wording: "Is {item} relevant?",
     }];
     for size in TEXT_BYTES {
-        let (tree, question, cancel) = (
-            Tree::new(1, size),
-            Question::new(QUESTION).unwrap(),
-            Cancel::default(),
-        );
-        let ranking = Ranking::new(&tree.workspace, &question, &cancel);
-        let file = ranking.best[0].id;
-        let document = ranking.document(file, ranking.snapshot(file).unwrap(), Care::Parsed);
-        time(c, ("budget", "fit"), bytes(size), || {
-            preview::fit(black_box(document.text().as_str()), size)
+        let tree = Tree::new(1, size);
+        let ranked = Ranked::scan(Arc::clone(&tree.workspace), query(), &Cancel::default());
+        let file = ranked.match_whole(ranked.ranking.best[0].id).unwrap();
+        let probabilities = ranked.ranking.unit_probabilities(&file, Class::Source);
+        time(c, "budget/fit", bytes(size), || {
+            preview::fit(black_box(file.source.text.as_str()), size)
         });
-        time(c, ("budget", "brief_file"), bytes(size), || {
-            preview::brief_file(&document, 800)
+        time(c, "budget/brief_file", bytes(size), || {
+            preview::brief_file(&file, &probabilities, 800)
         });
-        time(c, ("budget", "pack_requests"), bytes(size), || {
+        time(c, "budget/pack_requests", bytes(size), || {
             let mut batches = vec![Batch::new(Default::default())];
-            for item in (0..document.units.len()).map(|unit| {
-                Item::new(
-                    preview::body(&document, unit, preview::BODY_BYTES),
-                    &CRITERIA,
-                )
-            }) {
+            for unit in file.outline.units() {
+                let item = Item::new(preview::body(&file, unit, preview::BODY_BYTES), &CRITERIA);
                 if !batches.last().unwrap().has_room_for(&item, Limits::HOSTED) {
                     batches.push(Batch::new(Default::default()));
                 }
@@ -103,10 +100,10 @@ fn paging(c: &mut Criterion) {
                 })
                 .collect(),
         );
-        time(c, ("paging", "every_page"), elements(size), || {
+        time(c, "paging/every_page", elements(size), || {
             inventory.list(black_box(inventory.top())).count()
         });
-        time(c, ("paging", "directory_preview"), elements(size), || {
+        time(c, "paging/directory_preview", elements(size), || {
             preview::directory(&inventory, inventory.top(), preview::DIRECTORY_BYTES)
         });
     }
@@ -115,27 +112,38 @@ fn paging(c: &mut Criterion) {
 fn text(c: &mut Criterion) {
     for size in TEXT_BYTES {
         let text = Text::new(source::python(0, size));
-        for (name, question) in [
-            ("short_question", QUESTION.into()),
-            ("long_question", source::python(1, 16 << 10)),
-            ("chinese_question", "重试次数".into()),
+        for (id, question) in [
+            ("scan/short_question", QUESTION.into()),
+            ("scan/long_question", source::python(1, 16 << 10)),
+            ("scan/chinese_question", "重试次数".into()),
         ] {
-            let question = Question::new(&question).unwrap();
-            let matcher = Matcher::new(&question);
-            let mut scan = Scan::new(&question, &matcher);
-            time(c, ("scan", name), bytes(size), || {
+            let query = Query::new(&question).unwrap();
+            let mut scan = Scan::new(&query);
+            time(c, id, bytes(size), || {
                 scan.feed(black_box(text.as_str().as_bytes()));
                 scan.finish(Path::new("src/pool.py"))
             });
         }
-        time(c, ("parsing", "tree_sitter"), bytes(size), || {
-            syntax::outline(Path::new("a.py"), &text, &Cancel::default())
+        let python = Language::by_name(Path::new("a.py"));
+        let rough = Outline::rough(python, &text);
+        let middle = [text.line_span(text.line_count() / 2)];
+        time(c, "parsing/whole", bytes(size), || {
+            Outline::parse(python, &text, &Cancel::default())
         });
-        time(c, ("parsing", "line_shape"), bytes(size), || {
-            syntax::rough_outline(Path::new("a.py"), &text)
+        time(c, "parsing/line_shape", bytes(size), || {
+            Outline::rough(python, &text)
         });
-        time(c, ("masking", "source"), bytes(size), || {
-            secrets::mask(text.as_str().to_owned())
+        time(c, "parsing/around_one_line", bytes(size), || {
+            rough.parse_around(&middle, python, &text).unwrap()
+        });
+
+        time(c, "masking/source", bytes(size), || {
+            Secrets::find(text.as_str(), python)
+        });
+        let one_line = "key=1&token=a1&".repeat(size / 15);
+        let unknown = Language::by_name(Path::new("a"));
+        time(c, "masking/names_on_one_line", bytes(size), || {
+            Secrets::find(&one_line, unknown)
         });
     }
 }
@@ -155,7 +163,7 @@ fn cache(c: &mut Criterion) {
                 .put(&cache.locate("url", &n.to_string()), answers())
                 .unwrap()
         });
-        time(c, ("cache", "write"), elements(held), || {
+        time(c, "cache/write", elements(held), || {
             cache
                 .put(&cache.locate("url", &request), answers())
                 .unwrap()
@@ -163,7 +171,7 @@ fn cache(c: &mut Criterion) {
         cache
             .put(&cache.locate("url", &request), answers())
             .unwrap();
-        time(c, ("cache", "hit"), elements(held), || {
+        time(c, "cache/hit", elements(held), || {
             cache
                 .get(&cache.locate("url", &request), [1; 32].into_iter())
                 .unwrap()
@@ -186,43 +194,52 @@ fn whole_search(c: &mut Criterion) {
         Some("bench"),
     )
     .unwrap();
-    let (question, cancel) = (Question::new(QUESTION).unwrap(), Cancel::default());
-    let plan = Plan::new(Budget::Tokens(DEFAULT_BUDGET), endpoint.limits());
     for files in TREE_FILES {
         let tree = Tree::new(files, 8 << 10);
-        let judged = || {
-            let judge = Arc::new(Judge::new(
-                endpoint.clone(),
+        time(c, "search/local", elements(files), || {
+            search::search(
+                Arc::clone(&tree.workspace),
+                query(),
                 None,
-                None,
-                (plan.max_requests, plan.concurrency),
-                cancel.clone(),
-            ));
-            let report = search::search(&tree.workspace, &question, Some((&judge, plan)), &cancel);
-            assert!(report.issues.is_empty() && !server.take_requests().is_empty());
-            report
-        };
-        time(c, ("search", "local"), elements(files), || {
-            search::search(&tree.workspace, &question, None, &cancel)
+                &Cancel::default(),
+            )
         });
-        time(c, ("search", "loopback"), elements(files), judged);
-        let report = judged();
-        for (name, format) in [
-            ("text", Format::Text),
-            ("json", Format::Json),
-            ("vimgrep", Format::Vimgrep),
+        time(c, "search/loopback", elements(files), || {
+            let report = judged_search(&tree, &endpoint);
+            assert!(report.issues.is_empty() && !server.take_requests().is_empty());
+        });
+        let report = judged_search(&tree, &endpoint);
+        for (id, format) in [
+            ("rendering/text", Format::Text),
+            ("rendering/json", Format::Json),
+            ("rendering/vimgrep", Format::Vimgrep),
         ] {
-            time(c, ("rendering", name), elements(files), || {
-                render::render(
-                    &report,
-                    Options {
-                        format,
-                        ..Options::default()
-                    },
-                )
-            });
+            let options = Options {
+                format,
+                ..Options::default()
+            };
+            time(c, id, elements(files), || render::render(&report, options));
         }
     }
+}
+
+fn judged_search(tree: &Tree, endpoint: &Endpoint) -> Report {
+    let cancel = Cancel::default();
+    let plan = Plan::new(Budget::Tokens(DEFAULT_BUDGET), endpoint.limits());
+    let settings = ClientSettings {
+        endpoint: endpoint.clone(),
+        cache: None,
+        trace: None,
+        max_requests: plan.max_requests,
+        connections: plan.concurrency,
+    };
+    let client = Arc::new(Client::new(settings, cancel.clone()));
+    search::search(
+        Arc::clone(&tree.workspace),
+        query(),
+        Some(&Judge { client, plan }),
+        &cancel,
+    )
 }
 
 criterion_group! {

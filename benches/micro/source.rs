@@ -3,7 +3,8 @@
 use std::fs;
 use std::sync::Arc;
 
-use jg::workspace::{Policy, Workspace};
+use jg::code::default_policy;
+use jg::workspace::Workspace;
 use tempfile::TempDir;
 
 pub const QUESTION: &str = "where is the retry delay of a failed request computed";
@@ -61,8 +62,7 @@ impl Tree {
         }
         Self {
             workspace: Arc::new(
-                Workspace::open(&[folder.path().into()], Policy::new(jg::syntax::is_known))
-                    .unwrap(),
+                Workspace::open(&[folder.path().into()], default_policy()).unwrap(),
             ),
             _folder: folder,
         }

@@ -2,7 +2,7 @@
 //!
 //! Each signal has two weights, for the briefest and the longest question, and a contest uses a blend.
 
-use jg::rank::signals::chances;
+use jg::rank::signals::softmax;
 
 /// Pulls weights towards zero, so that a class that is never the answer is demoted and not banished.
 const SHRINKAGE: f64 = 0.25;
@@ -110,7 +110,7 @@ pub fn fit(contests: &[(&Contest, f64)], mut weights: Weights, without: Option<u
 fn derivatives(contest: &Contest, weights: &Weights) -> Option<(Vec<f64>, Vec<Vec<f64>>)> {
     let labelled = Some(contest.rivals.iter().map(|rival| rival.worth).sum::<f32>())
         .filter(|&worth| worth > 0.0)?;
-    let (signals, chances) = (weights.len() / 2, chances(&contest.scores(weights)));
+    let (signals, probabilities) = (weights.len() / 2, softmax(&contest.scores(weights)));
     let mean = |weight: &dyn Fn(usize) -> f32, i: usize| {
         contest
             .rivals
@@ -119,16 +119,18 @@ fn derivatives(contest: &Contest, weights: &Weights) -> Option<(Vec<f64>, Vec<Ve
             .map(|(at, rival)| f64::from(weight(at) * rival.signals[i]))
             .sum::<f64>()
     };
-    let expected: Vec<_> = (0..signals).map(|i| mean(&|at| chances[at], i)).collect();
+    let expected: Vec<_> = (0..signals)
+        .map(|i| mean(&|at| probabilities[at], i))
+        .collect();
     let slope = (0..signals)
         .map(|i| expected[i] - mean(&|at| contest.rivals[at].worth / labelled, i))
         .collect();
     let mut spread = vec![vec![0.0; signals]; signals];
-    for (rival, &chance) in contest
+    for (rival, &probability) in contest
         .rivals
         .iter()
-        .zip(&chances)
-        .filter(|(_, chance)| **chance > 1e-5)
+        .zip(&probabilities)
+        .filter(|(_, probability)| **probability > 1e-5)
     {
         let offsets: Vec<_> = rival
             .signals
@@ -139,7 +141,7 @@ fn derivatives(contest: &Contest, weights: &Weights) -> Option<(Vec<f64>, Vec<Ve
         for (row, a) in spread.iter_mut().zip(&offsets) {
             row.iter_mut()
                 .zip(&offsets)
-                .for_each(|(cell, b)| *cell += f64::from(chance) * a * b);
+                .for_each(|(cell, b)| *cell += f64::from(probability) * a * b);
         }
     }
     Some((slope, spread))

@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand};
 
-use super::skill;
+use super::agents::AGENTS;
 use crate::jev::PROVIDERS;
 
 const ABOUT: &str = "\
@@ -100,6 +100,9 @@ pub(super) struct SearchArgs {
     pub trace: Option<PathBuf>,
     #[command(flatten)]
     pub output: OutputArgs,
+    /// Exit 3 if the search is complete and found nothing
+    #[arg(long, help_heading = "Output")]
+    pub fail_if_empty: bool,
 }
 
 #[derive(Debug, Args)]
@@ -207,9 +210,7 @@ pub(super) struct OutputArgs {
     /// Add scores, skip counts and the time taken
     #[arg(long)]
     pub stats: bool,
-    /// Exit 3 if the search is complete and found nothing
-    #[arg(long)]
-    pub fail_if_empty: bool,
+
     /// When to use colour; auto means on a terminal, unless NO_COLOR is set
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     pub color: ColorChoice,
@@ -251,7 +252,7 @@ pub(super) struct AuthArgs {
 #[derive(Debug, Args)]
 pub(super) struct SkillArgs {
     /// An agent to install it for [default: those set up on this machine]
-    #[arg(long = "agent", short, value_name = "NAME", value_parser = PossibleValuesParser::new(skill::agent_names()))]
+    #[arg(long = "agent", short, value_name = "NAME", value_parser = PossibleValuesParser::new(AGENTS.iter().map(|agent| agent.name)))]
     pub agents: Vec<String>,
     /// Install it for every project, not in the current directory
     #[arg(long, short)]

@@ -1,12 +1,14 @@
 //! `jg auth`: saves a provider and its key. It makes no network call, and never prints the key.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use dialoguer::{Input, Password, Select};
 
 use super::args::{AuthArgs, ProviderArgs};
-use super::{credentials, print};
+use super::console::{print, read_stdin};
+use super::credentials;
 use crate::jev::{Endpoint, PROVIDERS, Provider};
 
 /// Far more than the longest signed token.
@@ -16,11 +18,7 @@ pub(super) fn run(args: AuthArgs) -> Result<()> {
     let path = credentials::path()
         .context("there is nowhere to keep a key, as neither HOME nor XDG_CONFIG_HOME is set")?;
     if args.remove {
-        return match std::fs::remove_file(&path) {
-            Ok(()) => print(format!("Removed {}.\n", path.display())),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => print("No key was saved.\n"),
-            Err(error) => Err(error).with_context(|| format!("cannot remove {}", path.display())),
-        };
+        return remove(&path);
     }
 
     let is_interactive = io::stdin().is_terminal() && io::stderr().is_terminal();
@@ -33,17 +31,13 @@ pub(super) fn run(args: AuthArgs) -> Result<()> {
         mut base_url,
         mut model,
     } = args.choice;
-    let provider = provider.map_or_else(ask_for_provider, |name| Ok(Provider::named(&name)?))?;
+    let provider = match provider {
+        Some(name) => Provider::named(&name)?,
+        None => ask_for_provider()?,
+    };
     if provider.base_url.is_none() && !args.stdin {
-        base_url = Some(base_url.map_or_else(
-            || {
-                Input::new()
-                    .with_prompt("Base URL, with its /v1")
-                    .interact_text()
-            },
-            Ok,
-        )?);
-        model = Some(model.map_or_else(|| Input::new().with_prompt("Model").interact_text(), Ok)?);
+        ask_if_missing(&mut base_url, "Base URL, with its /v1")?;
+        ask_if_missing(&mut model, "Model")?;
     }
     let mut endpoint = Endpoint::new(provider, base_url.as_deref(), model.as_deref())?;
     let key = if is_interactive {
@@ -56,10 +50,27 @@ pub(super) fn run(args: AuthArgs) -> Result<()> {
     };
     endpoint.set_key(&key)?;
     credentials::save(&path, &endpoint, model)?;
-    let (name, path) = (provider.name, path.display());
     print(format!(
-        "Saved the {name} provider in {path}.\nSearches now send source to it, unless you pass --local. `jg doctor` checks the key.\n"
-    ))
+        "Saved the {} provider in {}.\n",
+        provider.name,
+        path.display()
+    ))?;
+    print("Searches now send source to it, unless you pass --local. `jg doctor` checks the key.\n")
+}
+
+fn remove(path: &Path) -> Result<()> {
+    match std::fs::remove_file(path) {
+        Ok(()) => print(format!("Removed {}.\n", path.display())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => print("No key was saved.\n"),
+        Err(error) => Err(error).with_context(|| format!("cannot remove {}", path.display())),
+    }
+}
+
+fn ask_if_missing(value: &mut Option<String>, prompt: &str) -> Result<()> {
+    if value.is_none() {
+        *value = Some(Input::new().with_prompt(prompt).interact_text()?);
+    }
+    Ok(())
 }
 
 fn ask_for_provider() -> Result<&'static Provider> {
@@ -81,14 +92,7 @@ fn ask_for_provider() -> Result<&'static Provider> {
 }
 
 fn read_key() -> Result<String> {
-    let mut bytes = Vec::new();
-    io::stdin()
-        .take(MAX_KEY_BYTES as u64 + 1)
-        .read_to_end(&mut bytes)
-        .context("cannot read the key from stdin")?;
-    ensure!(
-        bytes.len() <= MAX_KEY_BYTES,
-        "the key on stdin is longer than {MAX_KEY_BYTES} bytes"
-    );
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    read_stdin(MAX_KEY_BYTES)
+        .context("cannot read the key from stdin")?
+        .with_context(|| format!("the key on stdin is longer than {MAX_KEY_BYTES} bytes"))
 }

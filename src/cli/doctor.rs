@@ -5,86 +5,102 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::args::ProviderArgs;
+use super::console::print;
 use super::exit::Exit;
+use super::folders;
 use super::provider::{self, Choice};
-use super::{folders, print};
 use crate::cancel::Cancel;
-use crate::jev::Judge;
+use crate::jev::{Client, ClientSettings, Endpoint};
 use crate::render::escape;
 
 pub(super) fn run(flags: &ProviderArgs) -> Result<Exit> {
     say("Version", env!("CARGO_PKG_VERSION"))?;
-    let is_sound = match provider::choose(flags) {
-        Ok(Some(choice)) => check_provider(choice)?,
+    let exit = match provider::choose(flags) {
+        Ok(Some(choice)) => {
+            describe(&choice)?;
+            check(choice.endpoint)?
+        }
         Ok(None) => {
+            let advice = "To have Jev judge results, run `jg auth`.";
             say(
                 "Provider",
-                "none. Local search works, and sends nothing. To have Jev judge results, run `jg auth`.",
+                &format!("none. Local search works, and sends nothing. {advice}"),
             )?;
             return Ok(Exit::Complete);
         }
-        Err(error) => say("Provider", &format!("FAILED: {error:#}")).map(|()| false)?,
-    };
-    let cache = folders::cache().map(|cache| match cache.state() {
-        Ok(state) => {
-            format!(
-                "{} answers, {} KiB, in {}",
-                state.entries,
-                state.bytes >> 10,
-                cache.folder.display()
-            )
+        Err(error) => {
+            say("Provider", &format!("FAILED: {error:#}"))?;
+            Exit::Usage
         }
-        Err(error) => format!(
-            "cannot write {}: {error}. Fix its permissions, or set XDG_CACHE_HOME.",
-            cache.folder.display()
-        ),
-    });
-    say(
-        "Cache",
-        cache
-            .as_deref()
-            .unwrap_or("none. Set HOME or XDG_CACHE_HOME to have one."),
-    )?;
-    Ok(if is_sound {
-        Exit::Complete
-    } else {
-        Exit::Usage
-    })
+    };
+    say("Cache", &state_of_cache())?;
+    Ok(exit)
 }
 
-fn check_provider(
-    Choice {
-        endpoint,
-        chosen_by,
-        key_from,
-    }: Choice,
-) -> Result<bool> {
+fn describe(choice: &Choice) -> Result<()> {
+    let Endpoint {
+        provider,
+        base_url,
+        model,
+        ..
+    } = &choice.endpoint;
     say(
         "Provider",
         &format!(
-            "{} at {}, chosen by {chosen_by}",
-            endpoint.provider.name, endpoint.base_url
+            "{} at {base_url}, chosen by {}",
+            provider.name, choice.chosen_by
         ),
     )?;
-    say("Model", &endpoint.model)?;
-    say(
-        "Key",
-        &key_from.map_or(
-            "none, which a server on this machine may not need".into(),
-            |from| format!("from {from}"),
-        ),
-    )?;
-    let started = Instant::now();
-    let answer = Judge::new(endpoint, None, None, (1, 1), Cancel::default()).probe();
-    let outcome = match &answer {
-        Ok(yes) => format!(
-            "a made-up question was answered in {} ms ({:.2})",
-            started.elapsed().as_millis(),
-            yes.get()
-        ),
-        Err(failure) => format!("FAILED: {}", failure.message),
+    say("Model", model)?;
+    match choice.key_from {
+        Some(source) => say("Key", &format!("from {source}")),
+        None => say("Key", "none, which a server on this machine may not need"),
+    }
+}
+
+fn check(endpoint: Endpoint) -> Result<Exit> {
+    let settings = ClientSettings {
+        endpoint,
+        cache: None,
+        trace: None,
+        max_requests: 1,
+        connections: 1,
     };
-    say("Check", &outcome).map(|()| answer.is_ok())
+    let started = Instant::now();
+    match Client::new(settings, Cancel::default()).probe() {
+        Ok(answer) => {
+            let time = started.elapsed().as_millis();
+            say(
+                "Check",
+                &format!(
+                    "a made-up question was answered in {time} ms ({:.2})",
+                    answer.get()
+                ),
+            )?;
+            Ok(Exit::Complete)
+        }
+        Err(failure) => {
+            say("Check", &format!("FAILED: {}", failure.message))?;
+            Ok(Exit::Usage)
+        }
+    }
+}
+
+fn state_of_cache() -> String {
+    let Some(cache) = folders::cache() else {
+        return "none. Set HOME or XDG_CACHE_HOME to have one.".into();
+    };
+    let folder = cache.folder.display();
+    match cache.state() {
+        Ok(state) => format!(
+            "{} answers, {} KiB, in {folder}",
+            state.entries,
+            state.bytes >> 10
+        ),
+        Err(error) => {
+            format!("cannot write {folder}: {error}. Fix its permissions, or set XDG_CACHE_HOME.")
+        }
+    }
 }
 
 fn say(label: &str, text: &str) -> Result<()> {

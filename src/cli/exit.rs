@@ -1,6 +1,6 @@
 //! The exit codes, which scripts depend on.
 
-use crate::search::{Report, Status};
+use crate::report::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Exit {
@@ -8,7 +8,7 @@ pub(super) enum Exit {
     Complete = 0,
     /// Bad usage or set-up. Nothing was searched.
     Usage = 1,
-    /// Evidence is missing. What was found is still printed.
+    /// Something could not be read or judged. What was found is still printed.
     Incomplete = 2,
     /// Only with `--fail-if-empty`.
     Empty = 3,
@@ -16,9 +16,9 @@ pub(super) enum Exit {
 }
 
 impl Exit {
-    pub fn of(report: &Report, fail_if_empty: bool) -> Self {
-        match report.status {
-            Status::Complete if fail_if_empty && report.files.is_empty() => Self::Empty,
+    pub fn new(status: Status, fails_as_empty: bool) -> Self {
+        match status {
+            Status::Complete if fails_as_empty => Self::Empty,
             Status::Complete => Self::Complete,
             Status::Incomplete => Self::Incomplete,
             Status::Interrupted => Self::Interrupted,

@@ -3,31 +3,29 @@
 use anyhow::Result;
 
 use super::args::FilesArgs;
+use super::console::{print, warn};
 use super::exit::Exit;
-use super::searcher::{policy, start_pool};
-use super::{print, warn};
+use super::scope;
 use crate::cancel::Cancel;
-use crate::render::inventory::{self, Naming};
+use crate::navigate::{PathsToName, inventory_report};
+use crate::render;
 use crate::workspace::{MAX_ENTRIES, Workspace};
 
 pub(super) fn run(args: FilesArgs) -> Result<Exit> {
-    let workspace = Workspace::open(&args.paths, policy(&args.scope)?)?;
-    start_pool()?;
-    let (found, _) = workspace.walk(|| (), &Cancel::default());
-    let write = if args.json {
-        inventory::json
-    } else {
-        inventory::text
+    let workspace = Workspace::open(&args.paths, scope::policy(&args.scope)?)?;
+    scope::start_pool()?;
+    let (inventory, _) = workspace.walk(|| (), &Cancel::default());
+    let names = PathsToName {
+        eligible: args.list,
+        skipped: args.skipped,
     };
-    print(write(
-        &workspace,
-        &found,
-        Naming {
-            eligible: args.list,
-            skipped: args.skipped,
-        },
-    ))?;
-    if found.overflowed {
+    let report = inventory_report(&workspace, &inventory, names);
+    print(if args.json {
+        render::json_line(&report)
+    } else {
+        render::inventory::text(&report)
+    })?;
+    if inventory.overflowed {
         warn(&format!(
             "stopped at {MAX_ENTRIES} entries; name a smaller path"
         ));

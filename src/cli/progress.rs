@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{RecvTimeoutError, Sender, bounded};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
-use crate::jev::Judge;
+use crate::jev::Client;
 
 const QUIET: Duration = Duration::from_millis(500);
 const REFRESH: Duration = Duration::from_millis(100);
@@ -20,45 +20,50 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub fn start(judge: Option<Arc<Judge>>) -> Self {
-        let ((stop, stopped), started) = (bounded(1), Instant::now());
-        let paint = move || {
-            let mut wait = QUIET;
-            while stopped.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-                let usage = judge
-                    .as_ref()
-                    .map(|judge| judge.usage().clone())
-                    .filter(|usage| usage.requests > 0);
-                let doing = usage.map_or("scanning".into(), |usage| {
-                    format!(
-                        "judging: request {}, {}",
-                        usage.requests, usage.input_tokens
-                    )
-                });
-                let _ = write!(
-                    io::stderr(),
-                    "{ERASE_LINE}jg: {doing}, {:.1} s",
-                    started.elapsed().as_secs_f32()
-                );
-                wait = REFRESH;
-            }
-            if wait == REFRESH {
-                let _ = write!(io::stderr(), "{ERASE_LINE}");
-            }
-        };
-        Self {
-            stop,
-            painter: io::stderr()
-                .is_terminal()
-                .then(|| thread::Builder::new().spawn(paint).ok())
-                .flatten(),
+    pub fn start(client: Option<Arc<Client>>) -> Self {
+        let (stop, stopped) = bounded(1);
+        let mut painter = None;
+        if io::stderr().is_terminal() {
+            let spawned = thread::Builder::new().spawn(move || paint(client.as_deref(), &stopped));
+            painter = spawned.ok();
         }
+        Self { stop, painter }
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
         let _ = self.stop.send(());
-        self.painter.take().map(JoinHandle::join);
+        if let Some(painter) = self.painter.take() {
+            let _ = painter.join();
+        }
+    }
+}
+
+fn paint(client: Option<&Client>, stopped: &Receiver<()>) {
+    let started = Instant::now();
+    let mut wait = QUIET;
+    while stopped.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+        let seconds = started.elapsed().as_secs_f32();
+        let _ = write!(
+            io::stderr(),
+            "{ERASE_LINE}jg: {}, {seconds:.1} s",
+            activity(client)
+        );
+        wait = REFRESH;
+    }
+    if wait == REFRESH {
+        let _ = write!(io::stderr(), "{ERASE_LINE}");
+    }
+}
+
+/// What a search is doing.
+pub(super) fn activity(client: Option<&Client>) -> String {
+    match client.map(Client::usage) {
+        Some(usage) if usage.requests > 0 => format!(
+            "judging: request {}, {}",
+            usage.requests, usage.input_tokens
+        ),
+        _ => "scanning".into(),
     }
 }

@@ -8,37 +8,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use dialoguer::Confirm;
 
+use super::agents::{AGENTS, Agent};
 use super::args::SkillArgs;
-use super::{folders, print};
+use super::console::print;
 
 const SKILL: &str = include_str!("../../skills/jevgrep/SKILL.md");
 const SKILL_PATH: &str = "skills/jevgrep/SKILL.md";
-
-struct Agent {
-    name: &'static str,
-    /// Its folder in a project.
-    project: &'static str,
-    /// Its folder for every project, which also shows that it is set up here.
-    global: fn() -> Option<PathBuf>,
-}
-
-#[rustfmt::skip]
-const AGENTS: &[Agent] = &[
-    Agent { name: "claude-code", project: ".claude", global: || folders::from_variable("CLAUDE_CONFIG_DIR").or(in_home(".claude")) },
-    Agent { name: "codex", project: ".agents", global: || folders::from_variable("CODEX_HOME").or(in_home(".codex")) },
-    Agent { name: "opencode", project: ".agents", global: || Some(folders::config_home()?.join("opencode")) },
-    Agent { name: "cursor", project: ".agents", global: || in_home(".cursor") },
-    Agent { name: "gemini-cli", project: ".agents", global: || in_home(".gemini") },
-    Agent { name: "github-copilot", project: ".agents", global: || in_home(".copilot") },
-];
-
-fn in_home(folder: &str) -> Option<PathBuf> {
-    Some(folders::home()?.join(folder))
-}
-
-pub(super) fn agent_names() -> impl Iterator<Item = &'static str> {
-    AGENTS.iter().map(|agent| agent.name)
-}
 
 pub(super) fn run(args: &SkillArgs) -> Result<()> {
     if args.print {

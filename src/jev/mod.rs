@@ -3,8 +3,8 @@
 //! It knows providers, the wire format, retries, pacing and the answer cache, and nothing of code search.
 
 mod cache;
+mod client;
 mod failure;
-mod judge;
 mod pace;
 mod provider;
 mod trace;
@@ -12,8 +12,8 @@ mod transport;
 mod wire;
 
 pub use cache::{Cache, CacheState, CacheTrouble};
+pub use client::{Client, ClientSettings, Outcome, Usage};
 pub use failure::{Failure, Fault};
-pub use judge::{Judge, Outcome, Usage};
 pub use provider::{Endpoint, EndpointError, Key, Limits, PROVIDERS, Provider};
 pub use trace::Trace;
-pub use wire::{Batch, Criterion, Item, Probability};
+pub use wire::{Answers, Batch, Criterion, Item, Probability};

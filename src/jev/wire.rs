@@ -11,6 +11,8 @@ use crate::tokens::Tokens;
 /// What Jev charges for any request, and for any question, beyond their text.
 const REQUEST_TOKENS: Tokens = Tokens(259);
 const QUESTION_TOKENS: Tokens = Tokens(9);
+/// For the key `items` and the object under it.
+const ITEMS_KEY_TOKENS: Tokens = Tokens(8);
 
 /// Room for the envelope and the longest model id.
 const ENVELOPE_BYTES: usize = 260;
@@ -61,6 +63,32 @@ impl Criterion {
     }
 }
 
+/// The answers about one item, one for each of its criteria.
+#[derive(Clone, Debug)]
+pub struct Answers {
+    criteria: &'static [Criterion],
+    pub(super) probabilities: Vec<Probability>,
+}
+
+impl Answers {
+    /// `probabilities` are in the order of `criteria`.
+    pub fn new(criteria: &'static [Criterion], probabilities: Vec<Probability>) -> Self {
+        Self {
+            criteria,
+            probabilities,
+        }
+    }
+
+    /// `None` if the item was not asked that.
+    pub fn to(&self, criterion: &Criterion) -> Option<Probability> {
+        let place = self
+            .criteria
+            .iter()
+            .position(|asked| asked.name == criterion.name)?;
+        self.probabilities.get(place).copied()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Item {
     pub evidence: Value,
@@ -74,10 +102,8 @@ impl Item {
     pub fn new(evidence: Value, criteria: &'static [Criterion]) -> Self {
         let member =
             |key: &str, value: &Value| key.len() + r#""":,"#.len() + value.to_string().len();
-        let (mut bytes, mut tokens) = (
-            member(LONGEST_KEY, &evidence),
-            member_tokens(LONGEST_KEY, &evidence),
-        );
+        let mut bytes = member(LONGEST_KEY, &evidence);
+        let mut tokens = member_tokens(LONGEST_KEY, &evidence);
         for criterion in criteria {
             bytes += member(&criterion.id(LONGEST_KEY), &criterion.question(LONGEST_KEY));
             tokens += QUESTION_TOKENS + Tokens::estimate(criterion.instructions(LONGEST_KEY).len());
@@ -104,16 +130,12 @@ pub struct Batch {
 impl Batch {
     pub fn new(shared: Map<String, Value>) -> Self {
         let state = Value::Object(shared.clone());
-        let (bytes, tokens) = (
-            ENVELOPE_BYTES + state.to_string().len(),
-            REQUEST_TOKENS + Tokens(8) + tokens_of(&state),
-        );
         Self {
             shared: Arc::new(shared),
             items: Vec::new(),
-            bytes,
+            bytes: ENVELOPE_BYTES + state.to_string().len(),
             questions: 0,
-            tokens,
+            tokens: REQUEST_TOKENS + ITEMS_KEY_TOKENS + tokens_of(&state),
         }
     }
 

@@ -1,29 +1,32 @@
-//! *Folding* puts copies of a file under the best of them: identical files, compiled output, look-alikes.
+//! *Folding* puts the copies of a file under the best of them: identical files, compiled output,
+//! and files that look alike.
 
 use std::cell::OnceCell;
 use std::hash::BuildHasher;
 use std::path::Path;
+use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::scan::Tally;
+use crate::code::SourceFile;
 use crate::lines::clip;
-use crate::syntax::shape;
+use crate::syntax::{self, shape};
 use crate::workspace::FileId;
 
-/// Two or three files of one shape are siblings that a reader wants to see. More are a run.
-pub const MIN_RUN: usize = 4;
-/// The part of their lines that look-alikes share, once literals are taken out.
+/// Two or three files of one shape are siblings that a reader wants to see, so a file needs this
+/// many look-alikes before they fold.
+pub const MIN_LOOK_ALIKES: usize = 3;
+/// The share of their lines that look-alikes have in common, once literals are taken out.
 const MIN_LIKENESS: f32 = 0.7;
-const SKELETON_BYTES: usize = 16 << 10;
-/// Look-alikes are sought for this many leaders, which keeps a very long list linear.
-const MAX_RUN_LEADERS: usize = 32;
+const COMPARED_BYTES: usize = 16 << 10;
+/// Look-alikes are sought for this many of the best files, which keeps a very long list linear.
+const MAX_LEADERS: usize = 32;
 
+/// Output is compared with its source by this many of the names that it defines.
 const SAMPLED_NAMES: usize = 32;
-const SOURCE_ENDINGS: &[&str] = &[".ts", ".tsx", ".mts", ".cts"];
-const COMPILED_ENDINGS: &[&str] = &[
-    ".d.ts", ".d.mts", ".d.cts", ".min.js", ".js", ".mjs", ".cjs", ".jsx",
-];
+/// Output stands beside its source, or mirrors it under this many directories: `build/esm/`.
+const MAX_OUTPUT_DEPTH: usize = 2;
 
 /// A file, and what is folded under it.
 #[derive(Debug, PartialEq, Eq)]
@@ -35,178 +38,315 @@ pub struct Group {
     pub look_alikes: Vec<FileId>,
 }
 
+impl Group {
+    pub fn alone(leader: FileId) -> Self {
+        Self {
+            leader,
+            copies: Vec::new(),
+            look_alikes: Vec::new(),
+        }
+    }
+}
+
 pub(super) struct File<'a> {
     pub id: FileId,
     pub path: &'a Path,
     pub tally: &'a Tally,
 }
 
-/// Groups `files`, which come best first, and keeps that order.
-pub(super) fn fold(files: &[File], read: &dyn Fn(FileId) -> Option<String>) -> Vec<Group> {
-    let prints: Vec<OnceCell<Option<Print>>> = files.iter().map(|_| OnceCell::new()).collect();
-    let print = |at: usize| {
-        prints[at]
-            .get_or_init(|| read(files[at].id).map(|text| Print::of(&text)))
-            .as_ref()
+/// Groups `files`, which come best first. The groups come in the order of their best files.
+pub(super) fn fold(files: &[File], read: &dyn Fn(FileId) -> Option<Arc<SourceFile>>) -> Vec<Group> {
+    let folder = Folder {
+        files,
+        read,
+        shapes: files.iter().map(|_| OnceCell::new()).collect(),
     };
-    let mut leaders: Vec<usize> = (0..files.len()).collect();
+    let mut copies = UnionFind::new(files.len());
+    folder.join_identical(&mut copies);
+    let is_output = folder.join_output_to_source(&mut copies);
 
-    let (mut by_words, mut by_hash, mut sources) = (
-        FxHashMap::default(),
-        FxHashMap::default(),
-        FxHashMap::default(),
-    );
-    for (at, file) in files.iter().enumerate() {
+    let mut sets = copies.sets();
+    for set in &mut sets {
+        // Source leads its output, even if the output ranks higher.
+        let leader = set.iter().position(|&at| !is_output[at]).unwrap_or(0);
+        set[..=leader].rotate_right(1);
+    }
+    folder.gather_look_alikes(&sets)
+}
+
+/// Files are named here by their places in `files`.
+struct Folder<'a> {
+    files: &'a [File<'a>],
+    read: &'a dyn Fn(FileId) -> Option<Arc<SourceFile>>,
+    shapes: Vec<OnceCell<Shape>>,
+}
+
+impl Folder<'_> {
+    fn join_identical(&self, copies: &mut UnionFind) {
+        let mut by_word_count = FxHashMap::<u32, Vec<usize>>::default();
+        for (at, file) in self.files.iter().enumerate() {
+            by_word_count.entry(file.tally.words).or_default().push(at);
+        }
         // Only files with as many words as another are worth reading.
-        let first = *by_words.entry(file.tally.words).or_insert(at);
-        for at in [first, at].into_iter().filter(|_| first != at) {
-            if let Some(print) = print(at) {
-                leaders[at] = *by_hash.entry(print.hash).or_insert(at);
+        for same_count in by_word_count.values().filter(|files| files.len() > 1) {
+            let mut by_hash = FxHashMap::default();
+            for &at in same_count {
+                if let Some(file) = self.text(at) {
+                    let hash = blake3::hash(file.text.as_str().trim_end().as_bytes());
+                    copies.join(*by_hash.entry(hash).or_insert(at), at);
+                }
             }
         }
-        if let Some(module) = module_of(file.path, SOURCE_ENDINGS)
-            .filter(|_| module_of(file.path, COMPILED_ENDINGS).is_none())
-        {
-            sources.entry(module).or_insert(at);
-            sources
-                .entry(
-                    module
-                        .split_once('/')
-                        .map_or(module, |(_, mirrored)| mirrored),
-                )
-                .or_insert(at);
-        }
     }
-    for (at, file) in files.iter().enumerate() {
-        // Output sits beside its source, or mirrors it under one or two directories: `lib/`, `build/esm/`.
-        let mirrors = std::iter::successors(module_of(file.path, COMPILED_ENDINGS), |module| {
-            Some(module.split_once('/')?.1)
-        });
-        let is_source = |&&source: &&usize| {
-            read(file.id)
-                .zip(read(files[source].id))
-                .is_some_and(|(a, b)| has_names_of(&a, &b) || has_names_of(&b, &a))
+
+    /// Returns, for each file, whether it is another's output.
+    fn join_output_to_source(&self, copies: &mut UnionFind) -> Vec<bool> {
+        let mut sources = FxHashMap::default();
+        for (at, file) in self.files.iter().enumerate() {
+            for module in below_top_directories(syntax::source_module(file.path), 1) {
+                sources.entry(module).or_insert(at);
+            }
+        }
+        let mut is_output = vec![false; self.files.len()];
+        for (at, file) in self.files.iter().enumerate() {
+            let source =
+                below_top_directories(syntax::compiled_module(file.path), MAX_OUTPUT_DEPTH)
+                    .filter_map(|module| sources.get(module).copied())
+                    .find(|&source| self.define_the_same_names(source, at));
+            if let Some(source) = source {
+                copies.join(source, at);
+                is_output[at] = true;
+            }
+        }
+        is_output
+    }
+
+    fn define_the_same_names(&self, a: usize, b: usize) -> bool {
+        let (Some(a), Some(b)) = (self.text(a), self.text(b)) else {
+            return false;
         };
-        if let Some(&source) = mirrors
-            .take(3)
-            .filter_map(|module| sources.get(module))
-            .find(is_source)
-        {
-            leaders[at] = source;
-        }
+        has_most_names_of(&a, &b) || has_most_names_of(&b, &a)
     }
-    let originals = leaders.clone();
-    for at in 0..files.len().min(MAX_RUN_LEADERS) {
-        let is_free = |&other: &usize| leaders[other] == other && leaders[at] == at;
-        let mut run: Vec<_> = (at + 1..files.len())
-            .filter(is_free)
-            .filter(|&other| may_be_alike(&files[at], &files[other]))
+
+    /// Makes a group of each set of copies, whose leader stands first, unless a better one takes it in.
+    fn gather_look_alikes(&self, sets: &[Vec<usize>]) -> Vec<Group> {
+        let mut is_taken = vec![false; sets.len()];
+        let mut groups = Vec::new();
+        for (place, set) in sets.iter().enumerate() {
+            if is_taken[place] {
+                continue;
+            }
+            let mut group = Group::alone(self.files[set[0]].id);
+            group.copies.extend(self.ids(&set[1..]));
+            if groups.len() < MAX_LEADERS {
+                let later = (place + 1..sets.len()).filter(|&other| !is_taken[other]);
+                for other in self.look_alikes_of(set[0], later, sets) {
+                    is_taken[other] = true;
+                    group.look_alikes.extend(self.ids(&sets[other]));
+                }
+            }
+            groups.push(group);
+        }
+        groups
+    }
+
+    /// Which of the `others` among `sets` look like `leader`, if enough of them do.
+    fn look_alikes_of(
+        &self,
+        leader: usize,
+        others: impl Iterator<Item = usize>,
+        sets: &[Vec<usize>],
+    ) -> Vec<usize> {
+        let mut alike: Vec<usize> = others
+            .filter(|&other| may_look_alike(&self.files[leader], &self.files[sets[other][0]]))
             .collect();
-        if run.len() + 1 >= MIN_RUN {
-            run.retain(|&other| {
-                print(at)
-                    .zip(print(other))
-                    .is_some_and(|(a, b)| a.is_like(b))
-            });
+        if alike.len() >= MIN_LOOK_ALIKES {
+            alike.retain(|&other| self.shape(leader).is_like(self.shape(sets[other][0])));
         }
-        if run.len() + 1 >= MIN_RUN {
-            run.into_iter().for_each(|other| leaders[other] = at);
+        if alike.len() < MIN_LOOK_ALIKES {
+            alike.clear();
         }
+        alike
     }
 
-    let (mut groups, mut places) = (Vec::new(), FxHashMap::default());
-    for (at, file) in files.iter().enumerate() {
-        let leader = files[leaders[leaders[leaders[at]]]].id;
-        let place = *places.entry(leader).or_insert(groups.len());
-        if place == groups.len() {
-            groups.push(Group {
-                leader,
-                copies: Vec::new(),
-                look_alikes: Vec::new(),
-            });
-        }
-        let is_copy = files[originals[originals[at]]].id == leader;
-        let folded = if is_copy {
-            &mut groups[place].copies
-        } else {
-            &mut groups[place].look_alikes
-        };
-        folded.extend((file.id != leader).then_some(file.id));
+    fn ids(&self, places: &[usize]) -> impl Iterator<Item = FileId> {
+        places.iter().map(|&at| self.files[at].id)
     }
-    groups
+
+    fn text(&self, at: usize) -> Option<Arc<SourceFile>> {
+        (self.read)(self.files[at].id)
+    }
+
+    fn shape(&self, at: usize) -> &Shape {
+        self.shapes[at].get_or_init(|| self.text(at).as_deref().map(Shape::of).unwrap_or_default())
+    }
 }
 
-/// Whether `text` has most of the names that `other` defines, as output has of its source.
-fn has_names_of(text: &str, other: &str) -> bool {
-    let names: Vec<_> = other
-        .lines()
-        .filter_map(|line| Some(&line[shape::definition(line)?.1]))
-        .take(SAMPLED_NAMES)
-        .collect();
-    2 * names.iter().filter(|name| text.contains(**name)).count() > names.len()
+/// `a/b/c`, then `b/c`, and so on for `depth` directories.
+fn below_top_directories(path: Option<&str>, depth: usize) -> impl Iterator<Item = &str> {
+    std::iter::successors(path, |path| Some(path.split_once('/')?.1)).take(depth + 1)
 }
 
-fn module_of<'a>(path: &'a Path, endings: &[&str]) -> Option<&'a str> {
-    endings
+/// Whether `file` has most of the names that `other` defines, as output has of its source.
+fn has_most_names_of(file: &SourceFile, other: &SourceFile) -> bool {
+    let lines = other.text.as_str().lines();
+    let names = lines.filter_map(|line| Some(&line[shape::definition(line)?.name]));
+    let names: Vec<&str> = names.take(SAMPLED_NAMES).collect();
+    let shared = names
         .iter()
-        .find_map(|ending| path.to_str()?.strip_suffix(ending))
+        .filter(|name| file.text.as_str().contains(**name));
+    2 * shared.count() > names.len()
 }
 
-/// Their paths differ in one part, and the question finds nothing in `other` that `leader` lacks.
-fn may_be_alike(leader: &File, other: &File) -> bool {
+/// Their paths differ in one part, and the query finds nothing in `other` that `leader` lacks.
+fn may_look_alike(leader: &File, other: &File) -> bool {
     let (a, b) = (leader.tally, other.tally);
-    let has = |term| {
-        a.counts
-            .binary_search_by_key(&term, |count| count.term)
-            .is_ok()
-    };
+    let parts = || leader.path.iter().zip(other.path);
     a.words.max(b.words) <= 2 * a.words.min(b.words)
-        && b.counts.iter().all(|count| has(count.term))
+        && b.counts.iter().all(|count| a.has(count.term))
         && leader.path.extension() == other.path.extension()
         && leader.path.iter().count() == other.path.iter().count()
-        && leader
-            .path
-            .iter()
-            .zip(other.path)
-            .filter(|(a, b)| a != b)
-            .count()
-            == 1
+        && parts().filter(|(a, b)| a != b).count() == 1
 }
 
-struct Print {
-    hash: blake3::Hash,
-    /// Hashes of its first lines of code, without their numbers and the values of their strings.
-    skeleton: FxHashSet<u64>,
-}
+/// Hashes of a file's first lines of code, without their numbers and the values of their strings.
+#[derive(Default)]
+struct Shape(FxHashSet<u64>);
 
-impl Print {
-    fn of(text: &str) -> Self {
-        let bones = clip(text, SKELETON_BYTES)
-            .lines()
-            .filter(|line| !shape::is_comment(line))
-            .filter_map(|line| {
-                // A string that opens a line and is followed by a colon is a key, and part of the shape.
-                let key = line
-                    .trim_start()
-                    .strip_prefix('"')
-                    .and_then(|rest| rest.split_once("\":"))
-                    .map(|(key, _)| key);
-                let code = line.split(['"', '\'', '`']).step_by(2).chain(key);
-                let letters: Vec<u8> = code
-                    .flat_map(str::bytes)
-                    .filter(u8::is_ascii_alphabetic)
-                    .collect();
-                (!letters.is_empty()).then(|| FxBuildHasher.hash_one(letters))
-            });
-        Self {
-            hash: blake3::hash(text.trim_end().as_bytes()),
-            skeleton: bones.collect(),
-        }
+impl Shape {
+    fn of(file: &SourceFile) -> Self {
+        let lines = clip(file.text.as_str(), COMPARED_BYTES).lines();
+        let code = lines.filter(|line| !file.language.lexicon.is_comment_line(line));
+        Self(code.filter_map(hash_of_shape).collect())
     }
 
     fn is_like(&self, other: &Self) -> bool {
-        let shared = self.skeleton.intersection(&other.skeleton).count();
-        shared > 0
-            && shared as f32 >= MIN_LIKENESS * self.skeleton.len().max(other.skeleton.len()) as f32
+        let shared = self.0.intersection(&other.0).count();
+        shared > 0 && shared as f32 >= MIN_LIKENESS * self.0.len().max(other.0.len()) as f32
+    }
+}
+
+fn hash_of_shape(line: &str) -> Option<u64> {
+    // A string that opens a line and is followed by a colon is a key, and part of the shape.
+    let quoted = line.trim_start().strip_prefix('"');
+    let key = quoted.and_then(|rest| Some(rest.split_once("\":")?.0));
+    let outside_strings = line.split(['"', '\'', '`']).step_by(2);
+    let bytes = outside_strings.chain(key).flat_map(str::bytes);
+    let letters: Vec<u8> = bytes.filter(u8::is_ascii_alphabetic).collect();
+    (!letters.is_empty()).then(|| FxBuildHasher.hash_one(letters))
+}
+
+/// Disjoint sets of numbers, each of which is represented by its least.
+struct UnionFind {
+    parents: Vec<usize>,
+}
+
+impl UnionFind {
+    fn new(size: usize) -> Self {
+        Self {
+            parents: (0..size).collect(),
+        }
+    }
+
+    fn find(&mut self, mut member: usize) -> usize {
+        while self.parents[member] != member {
+            self.parents[member] = self.parents[self.parents[member]];
+            member = self.parents[member];
+        }
+        member
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.find(a), self.find(b));
+        self.parents[a.max(b)] = a.min(b);
+    }
+
+    /// Each set in order, and the sets in the order of their least members.
+    fn sets(mut self) -> Vec<Vec<usize>> {
+        let mut sets = vec![Vec::new(); self.parents.len()];
+        for member in 0..sets.len() {
+            sets[self.find(member)].push(member);
+        }
+        sets.retain(|set| !set.is_empty());
+        sets
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Folds files that are given by path and text, best first, and writes each group as
+    /// `leader =copy ~look-alike`.
+    fn folded(files: &[(&str, &str)]) -> Vec<String> {
+        let tally = Tally::default();
+        let listed: Vec<File> = (files.iter().enumerate())
+            .map(|(at, (path, _))| File {
+                id: FileId(at),
+                path: path.as_ref(),
+                tally: &tally,
+            })
+            .collect();
+        let read = |id: FileId| {
+            let (path, text) = files[id.0];
+            Some(Arc::new(SourceFile::new(
+                id,
+                path.into(),
+                text.into(),
+                true,
+            )))
+        };
+        let marked = |mark: &str, ids: &[FileId]| -> String {
+            ids.iter()
+                .map(|id| format!("{mark}{}", files[id.0].0))
+                .collect()
+        };
+        let groups = fold(&listed, &read).into_iter();
+        groups
+            .map(|it| {
+                marked("", &[it.leader])
+                    + &marked(" =", &it.copies)
+                    + &marked(" ~", &it.look_alikes)
+            })
+            .collect()
+    }
+
+    #[test]
+    fn identical_source_and_output_fold_under_the_source() {
+        let text = "function retry() {}\n";
+        assert_eq!(
+            folded(&[
+                ("retry.js", text),
+                ("other.py", "x = 1"),
+                ("retry.ts", text)
+            ]),
+            ["retry.ts =retry.js", "other.py"]
+        );
+    }
+
+    #[test]
+    fn a_copy_of_output_folds_under_the_source_of_that_output() {
+        let output = "function retry(n) {}\n";
+        let source = "function retry(n: number) {}\n";
+        assert_eq!(
+            folded(&[
+                ("src/a.ts", source),
+                ("web/x/y/b.js", output),
+                ("lib/a.js", output)
+            ]),
+            ["src/a.ts =web/x/y/b.js =lib/a.js"]
+        );
+    }
+
+    #[test]
+    fn look_alikes_fold_only_if_there_are_enough() {
+        let files = [
+            ("de.js", "retry = 'de'"),
+            ("es.js", "retry = 'es'"),
+            ("fr.js", "retry = 'fr'"),
+            ("it.js", "retry = 'it'"),
+        ];
+        assert_eq!(folded(&files), ["de.js ~es.js ~fr.js ~it.js"]);
+        assert_eq!(folded(&files[..3]).len(), 3);
     }
 }

@@ -1,8 +1,14 @@
-//! A question's *intent* is the class of file that it asks for, as in "which tests cover this?".
+//! A query's *intent* is the class of file that it asks for, as in "which tests cover this?".
 //!
 //! It goes by position, since "tests fail when…" and "how are tests collected" ask about code.
 
-use super::class::Class;
+use crate::code::Class;
+
+pub(super) struct Intent {
+    pub class: Class,
+    /// The words that only do the asking, and so are not looked for.
+    pub words: Vec<String>,
+}
 
 /// The ways of asking for one class.
 struct Wording {
@@ -58,48 +64,57 @@ const LINKS: &[&str] = &[
 ];
 const MAX_TAGGED_WORDS: usize = 5;
 
-/// The class that a headline asks for, and the words that only do the asking.
-pub(super) fn of(headline: &str) -> (Option<Class>, Vec<String>) {
-    let lower = headline.to_lowercase();
-    let words: Vec<_> = lower
-        .split_whitespace()
-        .map(|word| word.trim_matches(['?', '.', ',', '!']))
-        .collect();
-    let found = WORDINGS
-        .iter()
-        .find_map(|wording| Some((wording.class, wording.asking_words(&words)?)));
-    found.map_or((None, Vec::new()), |(class, asking)| {
-        (Some(class), asking.into_iter().map(Into::into).collect())
-    })
+impl Intent {
+    pub fn of(headline: &str) -> Option<Self> {
+        let headline = headline.to_lowercase();
+        let words: Vec<&str> = headline
+            .split_whitespace()
+            .map(|word| word.trim_matches(['?', '.', ',', '!']))
+            .collect();
+        let (opener, rest) = match words.split_first() {
+            Some((first, rest)) if OPENERS.contains(first) => (Some(*first), rest),
+            _ => (None, &words[..]),
+        };
+        WORDINGS.iter().find_map(|wording| {
+            let asking = wording
+                .as_subject(opener, rest)
+                .or_else(|| Some(vec![wording.as_one_word(opener, rest)?]))?;
+            Some(Self {
+                class: wording.class,
+                words: asking.into_iter().map(Into::into).collect(),
+            })
+        })
+    }
 }
 
 impl Wording {
-    fn asking_words<'a>(&self, words: &[&'a str]) -> Option<Vec<&'a str>> {
-        let opener = words
-            .first()
-            .copied()
-            .filter(|first| OPENERS.contains(first));
-        let mut rest = words
+    /// The noun and its link, in "which *tests cover* …" or "*tests for* …".
+    fn as_subject<'a>(&self, opener: Option<&str>, rest: &[&'a str]) -> Option<Vec<&'a str>> {
+        let mut words = rest
             .iter()
             .copied()
-            .skip(usize::from(opener.is_some()))
             .skip_while(|word| FILLERS.contains(word));
-        let (noun, link) = (
-            rest.next().filter(|noun| self.nouns.contains(noun)),
-            rest.next().filter(|link| LINKS.contains(link)),
-        );
-        if noun.is_some() && (link.is_some() || matches!(opener, Some("which" | "what"))) {
-            return Some(noun.into_iter().chain(link).collect());
+        let noun = words.next().filter(|noun| self.nouns.contains(noun))?;
+        match words.next().filter(|link| LINKS.contains(link)) {
+            Some(link) => Some(vec![noun, link]),
+            None => matches!(opener, Some("which" | "what")).then(|| vec![noun]),
         }
-        let word = match opener {
+    }
+
+    /// The participle of a question, or the tag after a few words.
+    fn as_one_word<'a>(&self, opener: Option<&str>, rest: &[&'a str]) -> Option<&'a str> {
+        match opener {
             // "How is it configured" asks about the code that does so.
             Some("how") if self.class == Class::Configuration => None,
-            Some(_) => words.iter().find(|word| self.participles.contains(word)),
-            None => words.last().filter(|last| {
-                Some(**last) == self.tag && (2..=MAX_TAGGED_WORDS).contains(&words.len())
-            }),
-        };
-        word.map(|word| vec![*word])
+            Some(_) => rest
+                .iter()
+                .copied()
+                .find(|word| self.participles.contains(word)),
+            None if (2..=MAX_TAGGED_WORDS).contains(&rest.len()) => {
+                rest.last().copied().filter(|last| Some(*last) == self.tag)
+            }
+            None => None,
+        }
     }
 }
 
@@ -109,7 +124,7 @@ mod tests {
 
     #[test]
     fn only_a_question_that_asks_for_tests_gets_them() {
-        let asks = |text| of(text).0;
+        let asks = |text| Intent::of(text).map(|intent| intent.class);
         for text in [
             "which tests cover retries",
             "tests for retries",

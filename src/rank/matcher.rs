@@ -1,11 +1,11 @@
-//! Finds the question's terms in text, at the starts of words.
+//! Finds the query's terms in text, at the starts of words.
 
 use aho_corasick::AhoCorasick;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::question::{MAX_TERM_BYTES, Question, TermId};
+use super::hits::Hit;
 use super::starts::{Start, Starts};
-use super::terms;
+use super::terms::{self, MAX_TERM_BYTES, Term, TermId};
 use crate::words::{word_end, words};
 
 /// The memo's size as a power of two: for a whole tree's distinct candidate words, and for a few files'.
@@ -15,90 +15,46 @@ const FILE_MEMO_BITS: u32 = 11;
 /// What stemming takes off at most, as from `internationalizations`.
 const MAX_ENDING_BYTES: usize = 12;
 
-/// A term, found at a byte offset.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Hit {
-    pub at: u32,
-    pub term: TermId,
-}
+/// The first filter knows a word by this many letters.
+const PREFIX_LETTERS: usize = 4;
+const COMMON_ENDINGS: &[&str] = &[
+    "s", "es", "ed", "ing", "er", "or", "e", "y", "ying", "ies", "ied", "ly", "al",
+];
 
-/// The question's terms, compiled once and shared by all threads.
+/// The query's terms, compiled once and shared by all threads.
 pub struct Matcher {
     starts: Starts,
     stems: FxHashMap<String, TermId>,
     /// The starts of stems, each with the letters that can follow it, so that `query` followed by `set`
     /// is tried as `queryset`.
     beginnings: FxHashMap<Vec<u8>, u32>,
-    /// Terms that are not ASCII, and which term each pattern is.
-    foreign: Option<(AhoCorasick, Vec<TermId>)>,
+    foreign: Option<ForeignTerms>,
+}
+
+/// Terms that are not ASCII, which are looked for anywhere and not only where words start.
+struct ForeignTerms {
+    patterns: AhoCorasick,
+    /// Which term each pattern is.
+    ids: Vec<TermId>,
 }
 
 impl Matcher {
-    pub fn new(question: &Question) -> Self {
-        let (ascii, foreign): (Vec<_>, Vec<_>) = (0..=TermId::MAX)
-            .zip(&question.terms)
-            .partition(|(_, t)| t.stem.is_ascii());
-        let mut stems: FxHashMap<_, _> = ascii
-            .iter()
-            .map(|(id, term)| (term.stem.clone(), *id))
-            .collect();
-        for (short, long) in terms::abbreviations() {
-            if let Some(&id) = stems.get(&short).or(stems.get(&long)) {
-                stems.entry(short).or_insert(id);
-                stems.entry(long).or_insert(id);
-            }
-        }
-
-        let (mut forms, mut beginnings) = (Vec::new(), FxHashMap::default());
+    pub fn new(terms: &[Term]) -> Self {
+        let stems = ascii_stems(terms);
+        let mut forms = Vec::new();
+        let mut beginnings = FxHashMap::default();
         for (stem, &id) in &stems {
-            let (term, stem) = (&question.terms[usize::from(id)], stem.as_bytes());
-            forms.push(stem.to_vec());
-            forms.push(term.word.to_ascii_lowercase().as_bytes().to_vec());
-            // A short stem does not settle its forms' first four letters: `tri` is `try`, `use` is `using`.
-            let root = stem
-                .strip_suffix(b"i")
-                .or(stem.strip_suffix(b"e"))
-                .unwrap_or(stem);
-            if root.len() < 4 {
-                for ending in [
-                    "s", "es", "ed", "ing", "er", "or", "e", "y", "ying", "ies", "ied", "ly", "al",
-                ] {
-                    forms.push([root, ending.as_bytes()].concat());
-                }
-                forms.push([stem, &stem[stem.len() - 1..]].concat());
+            let stem = stem.as_bytes();
+            forms.extend(opening_forms(stem, &terms[usize::from(id)]));
+            for length in 1..stem.len() {
+                *beginnings.entry(stem[..length].to_vec()).or_default() |= letter_bit(stem[length]);
             }
-            let first_word = words(&term.word).next().filter(|_| term.is_compound);
-            forms.push(
-                first_word
-                    .map_or(&stem[..stem.len().min(3)], str::as_bytes)
-                    .to_vec(),
-            );
-            (1..stem.len()).for_each(|length| {
-                *beginnings.entry(stem[..length].to_vec()).or_default() |= letter_bit(stem[length])
-            });
         }
-
-        let spellings = |stem: &str| {
-            let (first, rest) = stem.split_at(stem.ceil_char_boundary(1));
-            FxHashSet::from_iter([
-                stem.to_owned(),
-                first.to_uppercase() + rest,
-                stem.to_uppercase(),
-            ])
-        };
-        let (patterns, ids): (Vec<_>, Vec<_>) = foreign
-            .iter()
-            .flat_map(|(id, term)| spellings(&term.stem).into_iter().map(|text| (text, *id)))
-            .unzip();
-        let foreign = (!patterns.is_empty())
-            .then(|| AhoCorasick::new(patterns).ok())
-            .flatten()
-            .map(|all| (all, ids));
         Self {
             starts: Starts::new(&forms),
+            foreign: ForeignTerms::new(terms),
             stems,
             beginnings,
-            foreign,
         }
     }
 
@@ -145,6 +101,82 @@ impl Matcher {
     }
 }
 
+impl ForeignTerms {
+    fn new(terms: &[Term]) -> Option<Self> {
+        let mut patterns = Vec::new();
+        let mut ids = Vec::new();
+        for (id, Term { stem, .. }) in (0..=TermId::MAX)
+            .zip(terms)
+            .filter(|(_, term)| !term.stem.is_ascii())
+        {
+            let (first, rest) = stem.split_at(stem.ceil_char_boundary(1));
+            let capitalised = first.to_uppercase() + rest;
+            for spelling in FxHashSet::from_iter([stem.clone(), capitalised, stem.to_uppercase()]) {
+                patterns.push(spelling);
+                ids.push(id);
+            }
+        }
+        if patterns.is_empty() {
+            return None;
+        }
+        Some(Self {
+            patterns: AhoCorasick::new(patterns).ok()?,
+            ids,
+        })
+    }
+
+    fn hits(&self, text: &[u8]) -> impl Iterator<Item = Hit> {
+        self.patterns.find_overlapping_iter(text).map(|found| Hit {
+            at: found.start() as u32,
+            term: self.ids[found.pattern().as_usize()],
+        })
+    }
+}
+
+/// The term that each stem stands for, with abbreviations and what they abbreviate.
+fn ascii_stems(terms: &[Term]) -> FxHashMap<String, TermId> {
+    let numbered = (0..=TermId::MAX).zip(terms);
+    let mut stems: FxHashMap<_, _> = numbered
+        .filter(|(_, term)| term.stem.is_ascii())
+        .map(|(id, term)| (term.stem.clone(), id))
+        .collect();
+    for (short, long) in terms::abbreviations() {
+        if let Some(&id) = stems.get(&short).or(stems.get(&long)) {
+            stems.entry(short).or_insert(id);
+            stems.entry(long).or_insert(id);
+        }
+    }
+    stems
+}
+
+/// Words that between them start in every way that a form of `stem` can.
+fn opening_forms(stem: &[u8], term: &Term) -> Vec<Vec<u8>> {
+    let first_word = match words(&term.word).next() {
+        Some(word) if term.is_compound => word.as_bytes(),
+        _ => &stem[..stem.len().min(PREFIX_LETTERS - 1)],
+    };
+    let mut forms = vec![
+        stem.to_vec(),
+        term.word.to_ascii_lowercase().into_bytes(),
+        first_word.to_vec(),
+    ];
+    // A short stem does not settle how its forms start: `tri` is `try`, and `use` is `using`.
+    let root = stem
+        .strip_suffix(b"i")
+        .or(stem.strip_suffix(b"e"))
+        .unwrap_or(stem);
+    if root.len() < PREFIX_LETTERS {
+        forms.extend(
+            COMMON_ENDINGS
+                .iter()
+                .map(|ending| [root, ending.as_bytes()].concat()),
+        );
+        let last_letter = &stem[stem.len() - 1..];
+        forms.push([stem, last_letter].concat());
+    }
+    forms
+}
+
 /// What a word, or a run of joined words, turned out to be.
 #[derive(Clone, Copy, Default)]
 struct Meaning {
@@ -181,21 +213,24 @@ pub struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    /// The hits in `text`, in order, and how many words it has.
-    pub fn find(&mut self, text: &[u8]) -> (&[Hit], u32) {
+    /// The hits in `text`, in order.
+    pub fn find(&mut self, text: &[u8]) -> &[Hit] {
+        self.find_and_count_words(text).0
+    }
+
+    pub fn find_and_count_words(&mut self, text: &[u8]) -> (&[Hit], u32) {
         let matcher = self.memo.matcher;
         let (candidates, words) = matcher.starts.find(text, &mut self.starts);
         self.hits.clear();
         for &Start { at, length } in &self.starts[..candidates] {
-            let (first, mut key) = (at as usize, 0);
-            let (mut start, mut end) = (
-                first,
-                if length == 0 {
-                    word_end(text, first)
-                } else {
-                    first + length as usize
-                },
-            );
+            let first = at as usize;
+            let mut key = 0;
+            let mut start = first;
+            let mut end = if length == 0 {
+                word_end(text, first)
+            } else {
+                first + length as usize
+            };
             while end - first <= MAX_TERM_BYTES + MAX_ENDING_BYTES {
                 key = hash(key, text, start, end);
                 let meaning = self.memo.recall(key, &text[first..end]);
@@ -215,12 +250,10 @@ impl Finder<'_> {
                 end = word_end(text, start);
             }
         }
-        if let Some((patterns, ids)) = matcher.foreign.as_ref().filter(|_| !text.is_ascii()) {
-            let found = patterns.find_overlapping_iter(text);
-            self.hits.extend(found.map(|found| Hit {
-                at: found.start() as u32,
-                term: ids[found.pattern().as_usize()],
-            }));
+        if let Some(foreign) = &matcher.foreign
+            && !text.is_ascii()
+        {
+            self.hits.extend(foreign.hits(text));
             self.hits.sort_by_key(|hit| hit.at);
         }
         (&self.hits, words)
@@ -266,34 +299,24 @@ fn hash(mut seed: u64, text: &[u8], mut start: usize, end: usize) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rank::Query;
 
-    fn found(question: &str, text: &str) -> Vec<(usize, String)> {
-        let question = Question::new(question).unwrap();
-        let hits = Matcher::new(&question)
+    /// Where the terms of `query` are found in `text`.
+    fn found(query: &str, text: &str) -> Vec<u32> {
+        let query = Query::new(query).unwrap();
+        query
+            .matcher
             .finder()
             .find(text.as_bytes())
-            .0
-            .to_vec();
-        hits.iter()
-            .map(|hit| {
-                (
-                    hit.at as usize,
-                    question.terms[usize::from(hit.term)].word.clone(),
-                )
-            })
+            .iter()
+            .map(|hit| hit.at)
             .collect()
     }
 
     #[test]
     fn a_term_is_found_in_its_forms_and_only_at_word_starts() {
         let text = "Retries maxRetry RETRYING poetry_retried pretry retrieve";
-        assert_eq!(
-            found("retry", text)
-                .iter()
-                .map(|hit| hit.0)
-                .collect::<Vec<_>>(),
-            [0, 11, 17, 33]
-        );
+        assert_eq!(found("retry", text), [0, 11, 17, 33]);
     }
 
     #[test]
@@ -320,8 +343,7 @@ mod tests {
             "é",
             "aaaaaaaaaaaaaaaaaaaaaaa",
         ];
-        let question = Question::new("retry delay http use 404").unwrap();
-        let matcher = Matcher::new(&question);
+        let matcher = Query::new("retry delay http use 404").unwrap().matcher;
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..500 {
             let text: String = (0..random.usize(..90))
@@ -337,9 +359,9 @@ mod tests {
                 })
             });
             let mut finder = matcher.finder();
-            let (hits, count) = finder.find(text.as_bytes());
+            let (hits, count) = finder.find_and_count_words(text.as_bytes());
             assert_eq!(count as usize, words(&text).count(), "{text:?}");
-            expected.for_each(|hit| assert!(hits.contains(&hit), "{hit:?} in {text:?}"));
+            assert_eq!(hits, Vec::from_iter(expected), "{text:?}");
         }
     }
 }

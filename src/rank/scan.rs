@@ -1,12 +1,11 @@
-//! The *scan* counts the question's terms in each file as the walk reads it.
+//! The *scan* counts the query's terms in each file as the walk reads it.
 
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use super::class::Class;
-use super::mass::word_share;
-use super::matcher::{Finder, Hit, Matcher};
-use super::question::{Question, TermId};
+use super::hits::{Hit, word_share};
+use super::matcher::Finder;
+use super::query::Query;
+use super::terms::{TERM_IDS, TermId};
 use crate::workspace::Skim;
 
 /// Two terms this close are a phrase, with room for a short word between them.
@@ -29,48 +28,57 @@ pub struct Count {
 #[derive(Debug, Default)]
 pub struct Tally {
     /// In order of term, so that sums over it do not depend on where a file was cut into pieces.
-    pub counts: Box<[Count]>,
-    pub words: u32,
-    pub class: Option<Class>,
-    /// How many of the question's neighbouring terms are neighbours here too.
-    pub pairs: u16,
-    /// The part of the file name's words that the question has.
-    pub name_share: f32,
+    pub(super) counts: Box<[Count]>,
+    pub(super) words: u32,
+    /// How many of the query's neighbouring terms are neighbours here too.
+    pub(super) pairs: u16,
+    /// The share of the file name's words that the query has.
+    pub(super) name_share: f32,
+    /// It has bytes that are not UTF-8, and the query has a term that those could hide.
+    pub(super) may_hide_terms: bool,
+}
+
+impl Tally {
+    pub(super) fn has(&self, term: TermId) -> bool {
+        let found = self.counts.binary_search_by_key(&term, |count| count.term);
+        found.is_ok()
+    }
 }
 
 pub struct Scan<'a> {
     finder: Finder<'a>,
-    in_text: [u32; 256],
-    words: u32,
     terms: usize,
-    /// By two terms' ids: 0 unless they are neighbours in the question, and then which pair they are.
+    has_foreign_terms: bool,
+    /// By two terms' ids: 0 unless they are neighbours in the query, and then which pair they are.
     pair_numbers: Vec<u16>,
+    // The rest is about the current file.
     pairs_seen: Vec<bool>,
+    in_text: [u32; TERM_IDS],
+    words: u32,
+    may_hide_terms: bool,
 }
 
 impl<'a> Scan<'a> {
-    pub fn new(question: &Question, matcher: &'a Matcher) -> Self {
-        let terms = question.terms.len();
-        let (mut pair_numbers, mut pairs) = (vec![0; terms * terms], 0);
-        for pair in question
-            .sequence
-            .windows(2)
-            .filter(|pair| pair[0] != pair[1])
-        {
-            let number = &mut pair_numbers[usize::from(pair[0]) * terms + usize::from(pair[1])];
-            if *number == 0 {
+    pub fn new(query: &'a Query) -> Self {
+        let terms = query.terms.len();
+        let mut pair_numbers = vec![0; terms * terms];
+        let mut pairs = 0;
+        for &[first, second] in query.sequence.array_windows() {
+            let number = &mut pair_numbers[usize::from(first) * terms + usize::from(second)];
+            if first != second && *number == 0 {
                 pairs += 1;
                 *number = pairs;
             }
         }
-        let pairs_seen = vec![false; usize::from(pairs) + 1];
         Self {
-            finder: matcher.finder_for_tree(),
-            in_text: [0; 256],
-            words: 0,
+            finder: query.matcher.finder_for_tree(),
             terms,
+            has_foreign_terms: query.terms.iter().any(|term| !term.stem.is_ascii()),
             pair_numbers,
-            pairs_seen,
+            pairs_seen: vec![false; usize::from(pairs) + 1],
+            in_text: [0; TERM_IDS],
+            words: 0,
+            may_hide_terms: false,
         }
     }
 }
@@ -79,9 +87,10 @@ impl Skim for Scan<'_> {
     type Summary = Tally;
 
     fn feed(&mut self, text: &[u8]) {
-        let (hits, words) = self.finder.find(text);
+        self.may_hide_terms |= self.has_foreign_terms && str::from_utf8(text).is_err();
+        let (hits, words) = self.finder.find_and_count_words(text);
         self.words += words;
-        // Free of branches, since a long question has a hit at every fourth word.
+        // Free of branches, since a long query has a hit at every fourth word.
         let mut last = Hit {
             at: u32::MAX / 2,
             term: 0,
@@ -90,61 +99,60 @@ impl Skim for Scan<'_> {
             self.in_text[usize::from(hit.term)] += 1;
             let pair =
                 self.pair_numbers[usize::from(last.term) * self.terms + usize::from(hit.term)];
-            self.pairs_seen
-                [usize::from(pair * u16::from(hit.at.wrapping_sub(last.at) <= PAIR_BYTES))] = true;
+            let is_near = hit.at.wrapping_sub(last.at) <= PAIR_BYTES;
+            self.pairs_seen[usize::from(pair * u16::from(is_near))] = true;
             last = std::hint::select_unpredictable(hit.at == last.at, last, hit);
         }
     }
 
     fn finish(&mut self, path: &Path) -> Tally {
         let name = name_of(path);
-        let mut places = [(false, false); 256];
-        let in_name = self.finder.find(name.as_bytes()).0;
-        in_name
-            .iter()
-            .for_each(|hit| places[usize::from(hit.term)].0 = true);
-        let name_share = word_share(name, in_name);
-        let directory = path.parent().unwrap_or(path).as_os_str().as_bytes();
-        self.finder
-            .find(directory)
-            .0
-            .iter()
-            .for_each(|hit| places[usize::from(hit.term)].1 = true);
+        let name_hits = self.finder.find(name.as_bytes());
+        let name_share = word_share(name, name_hits);
+        let in_name = terms_of(name_hits);
+        let directory = path.parent().unwrap_or(path).as_os_str();
+        let in_directory = terms_of(self.finder.find(directory.as_encoded_bytes()));
 
-        let counts = (0..=TermId::MAX)
-            .zip(&mut self.in_text[..self.terms])
-            .zip(places)
-            .filter_map(|((term, count), place)| {
-                let in_text = std::mem::take(count).min(255) as u8;
-                (in_text > 0 || place.0 || place.1).then_some(Count {
-                    term,
-                    in_text,
-                    in_name: place.0,
-                    in_directory: place.1,
-                })
-            });
-        let tally = Tally {
-            counts: counts.collect(),
-            words: std::mem::take(&mut self.words),
-            class: Class::of(path),
-            pairs: self.pairs_seen[1..].iter().filter(|&&seen| seen).count() as u16,
-            name_share,
-        };
+        let mut counts = Vec::new();
+        for term in 0..self.terms {
+            let count = Count {
+                term: term as TermId,
+                in_text: std::mem::take(&mut self.in_text[term]).min(255) as u8,
+                in_name: in_name[term],
+                in_directory: in_directory[term],
+            };
+            if count.in_text > 0 || count.in_name || count.in_directory {
+                counts.push(count);
+            }
+        }
+        let pairs = self.pairs_seen[1..].iter().filter(|&&seen| seen).count();
         self.pairs_seen.fill(false);
-        tally
+        Tally {
+            counts: counts.into(),
+            words: std::mem::take(&mut self.words),
+            pairs: pairs as u16,
+            name_share,
+            may_hide_terms: std::mem::take(&mut self.may_hide_terms),
+        }
     }
+}
+
+/// For each term, whether any of `hits` is of it.
+pub(super) fn terms_of(hits: &[Hit]) -> [bool; TERM_IDS] {
+    let mut has = [false; TERM_IDS];
+    for hit in hits {
+        has[usize::from(hit.term)] = true;
+    }
+    has
 }
 
 /// What people call a file: `pool` for `pool.rs`, and for `pool/mod.rs`.
 pub(super) fn name_of(path: &Path) -> &str {
-    let stem = path
-        .file_stem()
-        .and_then(|stem| stem.to_str())
-        .unwrap_or_default();
-    let directory = || path.parent()?.file_name()?.to_str();
-    NAMELESS
-        .contains(&stem)
-        .then(directory)
-        .flatten()
-        .unwrap_or(stem)
+    let stem = path.file_stem().and_then(|stem| stem.to_str());
+    let stem = stem.unwrap_or_default();
+    if !NAMELESS.contains(&stem) {
+        return stem;
+    }
+    let directory = path.parent().and_then(Path::file_name);
+    directory.and_then(|name| name.to_str()).unwrap_or(stem)
 }

@@ -1,9 +1,21 @@
 //! A *signal* is one measured reason to rank a file or a unit higher. A score is their weighted sum.
 //!
-//! Scores are fitted as log-odds among rivals, so [`chances`] turns them into probabilities.
+//! Scores are fitted as log-odds among rivals, so [`softmax`] turns them into probabilities.
 
-/// Each signal's name, with its weights for a question of a few words and for a long one.
-pub type WeightTable = &'static [(&'static str, f32, f32)];
+/// One signal's fitted weights. A query between short and long gets a blend of the two.
+pub struct Weight {
+    pub signal: &'static str,
+    pub short: f32,
+    pub long: f32,
+}
+
+pub const fn weight(signal: &'static str, short: f32, long: f32) -> Weight {
+    Weight {
+        signal,
+        short,
+        long,
+    }
+}
 
 /// A set of signals, which is also the shape of their weights.
 pub trait Signals: Copy + Default {
@@ -13,14 +25,13 @@ pub trait Signals: Copy + Default {
 
     fn values_mut(&mut self) -> impl Iterator<Item = &mut f32>;
 
-    /// The weights for a question of the given [length](super::Question::length).
-    fn weights(table: WeightTable, length: f32) -> Self {
+    /// The weights for a query of the given [length](super::Query::length).
+    fn weights(table: &[Weight], length: f32) -> Self {
         let mut weights = Self::default();
         for (name, weight) in Self::NAMES.iter().zip(weights.values_mut()) {
-            *weight = table
-                .iter()
-                .find(|row| row.0 == *name)
-                .map_or(0.0, |row| row.1 + (row.2 - row.1) * length);
+            if let Some(row) = table.iter().find(|row| row.signal == *name) {
+                *weight = row.short + (row.long - row.short) * length;
+            }
         }
         weights
     }
@@ -56,25 +67,25 @@ macro_rules! signals {
 signals! {
     /// What the scan and the path tell of a file. "Relative" signals are divided by the best file's.
     ScanSignals {
-        /// How densely it has the question's terms, relative.
+        /// How densely it has the query's terms, relative.
         text,
-        /// The same, of the question's first line.
+        /// The same, of the headline.
         headline,
         /// The logarithm of its place among source files by those two.
         place,
-        /// The part of the first line's weight that the file has at all.
+        /// The share of the headline's weight that the file has at all.
         coverage,
-        /// Terms that are neighbours as in the question, relative.
+        /// Terms that are neighbours as in the query, relative.
         pairs,
         /// The weight of the terms in the directory, relative.
         directory,
         /// The weight of the terms in the file's name, relative.
         name,
-        /// The part of the name's words that the question has.
+        /// The share of the name's words that the query has.
         name_share,
-        /// The question spells out the path, the module or a stack frame.
+        /// The query spells out the path, the module or a stack frame.
         spelled_path,
-        /// How near the end the question names the file, as a stack trace names its innermost frame.
+        /// How near the end the query names the file, as a stack trace names its innermost frame.
         named_last,
         /// The logarithm of the number of words.
         size,
@@ -93,21 +104,21 @@ signals! {
 }
 
 signals! {
-    /// What a second look at a file's text adds.
-    LookSignals {
+    /// What reading a file again adds.
+    RerankSignals {
         /// The weight of the terms in its best few lines, relative.
         nearness,
-        /// How nearly one string literal is the question: a pasted message.
+        /// How nearly one string literal is the query: a pasted message.
         quote,
-        /// It has names that the question writes as code, letter for letter, and few other files do. Relative.
+        /// It has names that the query writes as code, letter for letter, and few other files do. Relative.
         exact_names,
-        /// The part of the first line's weight that the names it defines have.
+        /// The share of the headline's weight that the names it defines have.
         defined_terms,
         /// How well its best defined name matches, relative.
         best_definition,
-        /// The chance, by the first look, that the file sought imports this one.
+        /// The probability, by the first pass, that the file sought imports this one.
         imported,
-        /// It defines the one name that the question consists of.
+        /// It defines the one name that the query consists of.
         defines_symbol,
     }
 }
@@ -115,23 +126,23 @@ signals! {
 signals! {
     /// What tells a file's units apart. "Relative" signals are divided by the best unit's.
     UnitSignals {
-        /// BM25 of the whole question, with terms weighed by how few units have them, relative.
+        /// BM25 of the whole query, with terms weighed by how few units have them, relative.
         text,
-        /// The same, of the question's first line.
+        /// The same, of the headline.
         headline,
-        /// How nearly one string literal is the question.
+        /// How nearly one string literal is the query.
         quote,
-        /// The logarithm of the number of the question's lines that it has, letter for letter.
+        /// The logarithm of the number of the query's lines that it has, letter for letter.
         pasted_lines,
         /// The weight of the terms in its name, relative.
         name,
         /// The weight of the terms in its owner's name, relative.
         owner,
-        /// The question writes its name as code.
+        /// The query writes its name as code.
         mentioned,
-        /// The question has its owner's name.
+        /// The query has its owner's name.
         owner_mentioned,
-        /// The question consists of its name.
+        /// The query consists of its name.
         is_symbol,
         /// The logarithm of the number of lines.
         size,
@@ -148,11 +159,13 @@ pub(super) fn make_relative<Row>(rows: &mut [Row], signal: impl Fn(&mut Row) -> 
         .iter_mut()
         .map(|row| *signal(row))
         .fold(f32::MIN_POSITIVE, f32::max);
-    rows.iter_mut().for_each(|row| *signal(row) /= best);
+    for row in rows {
+        *signal(row) /= best;
+    }
 }
 
-/// Each rival's probability of being the one sought: the softmax of their scores.
-pub fn chances(scores: &[f32]) -> Vec<f32> {
+/// Each rival's probability of being the one sought.
+pub fn softmax(scores: &[f32]) -> Vec<f32> {
     let best = scores.iter().copied().fold(f32::MIN, f32::max);
     let odds: Vec<_> = scores.iter().map(|score| (score - best).exp()).collect();
     let total: f32 = odds.iter().sum();
@@ -166,11 +179,11 @@ mod tests {
 
     #[test]
     fn every_signal_has_a_fitted_weight_and_no_weight_is_left_over() {
-        let names = |table: WeightTable| table.iter().map(|row| row.0).collect::<Vec<_>>();
+        let names = |table: &[Weight]| table.iter().map(|row| row.signal).collect::<Vec<_>>();
         assert_eq!(names(weights::SCAN), ScanSignals::NAMES);
         assert_eq!(
             names(weights::FILE),
-            [ScanSignals::NAMES, LookSignals::NAMES].concat()
+            [ScanSignals::NAMES, RerankSignals::NAMES].concat()
         );
         assert_eq!(names(weights::UNIT), UnitSignals::NAMES);
     }

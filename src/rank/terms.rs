@@ -1,6 +1,28 @@
-//! A *term* is a word of the question, standing for all its forms: `retry` for `retries` and `retrying`.
+//! A *term* is a word of the query, standing for all its forms: `retry` for `retries` and `retrying`.
 
 use rust_stemmers::{Algorithm, Stemmer};
+
+/// One byte, which keeps the counts for a large tree small.
+pub type TermId = u8;
+/// The size of a table that any term's id can index.
+pub const TERM_IDS: usize = TermId::MAX as usize + 1;
+
+/// Longer runs of letters are hashes and encoded data.
+pub const MAX_TERM_BYTES: usize = 48;
+
+#[derive(Clone, Debug)]
+pub struct Term {
+    /// As the query first wrote it.
+    pub word: String,
+    /// Lower case. For a term that is not ASCII, the text to look for.
+    pub stem: String,
+    /// How often the query has it.
+    pub count: u32,
+    /// The *headline* is the query's first line, which counts for more than the rest.
+    pub in_headline: bool,
+    /// Made by joining words, as `getuser` is from `get_user`, so it need not exist anywhere.
+    pub is_compound: bool,
+}
 
 /// Words that say how a question is asked, not what it is about. Sorted, for binary search.
 #[rustfmt::skip]

@@ -2,7 +2,7 @@
 //! to the terminal.
 
 use std::borrow::Cow;
-use std::fmt::Write;
+
 use std::path::Path;
 
 /// Controls other than tab, and the marks that reorder text on screen.
@@ -14,42 +14,32 @@ pub fn escape(text: &str) -> Cow<'_, str> {
     if !text.contains(is_active) {
         return text.into();
     }
-    text.chars()
-        .map(|c| {
-            if is_active(c) {
-                c.escape_default().collect()
-            } else {
-                String::from(c)
-            }
-        })
-        .collect()
+    let mut escaped = String::new();
+    for c in text.chars() {
+        if is_active(c) {
+            escaped.extend(c.escape_default());
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped.into()
 }
 
 /// Also spells out tabs and bytes that are not UTF-8.
 pub fn escape_path(path: &Path) -> String {
     let mut escaped = String::new();
     for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
-        let _ = write!(
-            escaped,
-            "{}{}",
-            escape(chunk.valid()).replace('\t', "\\t"),
-            chunk.invalid().escape_ascii()
-        );
+        escaped += &escape(chunk.valid()).replace('\t', "\\t");
+        escaped += &chunk.invalid().escape_ascii().to_string();
     }
     escaped
 }
 
-/// A fence that nothing in `source` can close.
-pub(super) fn fence(source: &str) -> String {
-    "`".repeat(
-        source
-            .split(|c| c != '`')
-            .map(str::len)
-            .max()
-            .unwrap_or(0)
-            .max(2)
-            + 1,
-    )
+/// A fence that nothing in `lines` can close.
+pub(super) fn fence<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    let runs = lines.flat_map(|line| line.split(|c| c != '`'));
+    let longest_run = runs.map(str::len).max().unwrap_or(0);
+    "`".repeat((longest_run + 1).max(3))
 }
 
 #[cfg(test)]
@@ -69,6 +59,7 @@ mod tests {
 
     #[test]
     fn a_fence_is_longer_than_any_run_inside_it() {
-        assert_eq!((fence("a `b`").len(), fence("````").len()), (3, 5));
+        assert_eq!(fence(["a `b`"].into_iter()), "```");
+        assert_eq!(fence(["`", "````"].into_iter()), "`````");
     }
 }

@@ -1,61 +1,49 @@
-//! The formats for other programs: one path or one declaration a line, and nothing else.
+//! The formats for other programs: one path or one place a line, and nothing else.
 
-use std::fmt::Write;
+use super::escape::escape;
+use super::options::{Format, Options};
+use super::style::{Page, Palette};
+use crate::report::{FileReport, Pointer, ShownPath};
 
-use super::Options;
-use super::escape::{escape, escape_path};
-use super::text::Palette;
-use crate::lines::line_around;
-use crate::search::Report;
-
-const VIMGREP_REACH_BYTES: usize = 160;
-
-pub(super) fn paths(report: &Report, options: Options) -> Vec<u8> {
-    let style = Palette::new(options.colour).path;
-    let line = |path: &std::path::Path| match options.format {
-        super::Format::NulPaths => [path.as_os_str().as_encoded_bytes(), b"\0"].concat(),
-        _ => format!("{style}{}{style:#}\n", escape_path(path)).into_bytes(),
-    };
-    report
-        .files
-        .iter()
-        .take(options.most_files)
-        .flat_map(|file| line(&file.path))
-        .collect()
-}
-
-/// `path:line:column:text`, pointing at each declaration's name.
-pub(super) fn vimgrep(report: &Report, options: Options) -> String {
-    let (Palette { path, number, .. }, mut out) = (Palette::new(options.colour), String::new());
-    for file in report.files.iter().take(options.most_files) {
-        let mut write = |line: usize, column: usize, source: &str| {
-            let _ = writeln!(
-                out,
-                "{path}{}{path:#}:{number}{line}{number:#}:{column}:{}",
-                escape_path(&file.path),
-                escape(source)
-            );
-        };
-        let Some(text) = file
-            .document
-            .as_ref()
-            .map(|document| document.text())
-            .filter(|_| !file.declarations.is_empty())
-        else {
-            write(1, 1, "");
-            continue;
-        };
-        for declaration in &file.declarations {
-            let (line, near) = (
-                text.line_at(declaration.anchor),
-                line_around(text.as_str(), declaration.anchor, VIMGREP_REACH_BYTES),
-            );
-            write(
-                line,
-                declaration.anchor - text.line_span(line).start + 1,
-                &text[near],
-            );
+pub(super) fn paths<'a>(paths: impl Iterator<Item = &'a ShownPath>, options: Options) -> Vec<u8> {
+    let mut out = Vec::new();
+    for path in paths {
+        if options.format == Format::NulPaths {
+            out.extend(path.0.as_os_str().as_encoded_bytes());
+            out.push(0);
+        } else {
+            out.extend(Palette::of(options).path(path).bytes());
+            out.push(b'\n');
         }
     }
     out
+}
+
+/// A line for each declaration, which points at its name.
+pub(super) fn vimgrep(files: &[FileReport], options: Options) -> String {
+    let palette = Palette::of(options);
+    let mut page = Page::default();
+    for file in files {
+        let path = palette.path(&file.path);
+        if file.declarations.is_empty() {
+            page.line(format!("{path}:{}:1:", palette.number(1)));
+        }
+        for declaration in &file.declarations {
+            page.line(vimgrep_line(&path, &declaration.pointer, palette));
+        }
+    }
+    page.0
+}
+
+/// `path:line:column:text`
+pub(super) fn vimgrep_line(
+    path: &str,
+    Pointer { line, column }: &Pointer,
+    palette: Palette,
+) -> String {
+    format!(
+        "{path}:{}:{column}:{}",
+        palette.number(line.number),
+        escape(&line.text)
+    )
 }

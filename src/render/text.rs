@@ -1,265 +1,255 @@
-//! The text report: status, then issues and warnings, then the ranked list, then source. So `| head` is enough.
+//! The text report: the status, then notices, then the ranked list, then source. So `| head` is enough.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
-
-use anstyle::{AnsiColor, Style};
 
 use super::escape::{escape, escape_path};
-use super::view::{FileView, View};
-use super::{Options, excerpts};
+use super::options::Options;
+use super::source;
+use super::style::{Page, Palette, count};
+use crate::code::Class;
+use crate::code::references::Relation;
 use crate::lines::clip;
-use crate::rank::Class;
-use crate::search::{Declaration, Relation, Report, Role, Status, Strength};
+use crate::report::{
+    Declaration, FileReport, JudgeName, Notice, Omitted, Report, Role, Stats, Status, Strength,
+};
 
 /// By this line a reader knows that nothing was cut off.
-const END: &str = "End context.\n";
+const END: &str = "End context.";
 const MAX_MISSING_WORDS: usize = 6;
 
-/// ripgrep's colours, or none.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Palette {
-    pub path: Style,
-    pub number: Style,
-    pub term: Style,
-    pub strong: Style,
-    pub faint: Style,
-    pub alert: Style,
-}
-
-impl Palette {
-    pub fn new(colour: bool) -> Self {
-        let coloured = Self {
-            path: AnsiColor::Magenta.on_default(),
-            number: AnsiColor::Green.on_default(),
-            term: AnsiColor::Red.on_default().bold(),
-            strong: Style::new().bold(),
-            faint: Style::new().dimmed(),
-            alert: AnsiColor::Yellow.on_default(),
-        };
-        if colour { coloured } else { Self::default() }
+/// The text of a fitted report. If even its notices pass the limit, they are cut too.
+pub(super) fn within_limit(report: &Report, options: Options) -> String {
+    let plain = write(report, options.without_colour());
+    if plain.len() > options.max_output_bytes {
+        clip_lines(&plain, options.max_output_bytes).to_owned()
+    } else if options.colour {
+        write(report, options)
+    } else {
+        plain
     }
 }
 
-pub(super) fn write(view: &View, options: Options) -> String {
-    let plain = untrimmed(
-        view,
-        Options {
-            colour: false,
-            ..options
-        },
-    );
-    if plain.len() <= options.most_output_bytes {
-        return if options.colour {
-            untrimmed(view, options)
-        } else {
-            plain
-        };
-    }
-    // Even the notices pass the limit, so keep the lines that fit, or what fits of the first.
-    let room = clip(&plain, options.most_output_bytes);
-    room.rfind('\n')
-        .map_or(room, |end| &room[..=end])
-        .to_owned()
+/// The whole lines that fit in `bytes`, or else what fits of the first.
+pub(super) fn clip_lines(text: &str, bytes: usize) -> &str {
+    let room = clip(text, bytes);
+    room.rfind('\n').map_or(room, |end| &room[..=end])
 }
 
-pub(super) fn untrimmed(view: &View, options: Options) -> String {
-    let (report, Palette { strong, alert, .. }) = (view.report, Palette::new(options.colour));
-    let mut out = format!("{strong}{}{strong:#}\n", status(report));
-    for problem in problems(report) {
-        let _ = writeln!(out, "{alert}{problem}{alert:#}");
+pub(super) fn write(report: &Report, options: Options) -> String {
+    let palette = Palette::of(options);
+    let mut page = Page::default();
+    page.line(palette.strong(status_line(report)));
+    for notice in notices(&report.issues, &report.warnings) {
+        page.line(palette.alert(notice));
     }
-    out.extend(
-        figures(report, options.stats)
-            .into_iter()
-            .map(|line| line + "\n"),
-    );
+    for figures in figures(report, options.stats) {
+        page.line(figures);
+    }
     if !report.instructions.is_empty() {
         let paths: Vec<_> = report
             .instructions
             .iter()
-            .map(|path| escape_path(path))
+            .map(|it| escape_path(&it.0))
             .collect();
-        let _ = writeln!(out, "Instructions for agents: {}", paths.join(", "));
+        page.line(format!("Instructions for agents: {}", paths.join(", ")));
     }
-    for file in &view.files {
-        list(&mut out, file, report.judge.is_some(), options);
+    for file in &report.files {
+        list_file(&mut page, file, report.judge, options);
     }
-    for file in &view.files {
-        excerpts::write(&mut out, file.finding, &file.excerpts, options);
+    for file in &report.files {
+        page.0 += &source::block(&file.path, &file.excerpts, options);
     }
-    let omitted = [
-        (view.omitted.files, "weaker file"),
-        (view.omitted.declarations, "weaker lead"),
-        (view.omitted.excerpts, "excerpt"),
-    ];
-    let omitted: Vec<_> = omitted
-        .into_iter()
-        .filter(|(number, _)| *number > 0)
-        .map(|(number, noun)| count(number, noun))
-        .collect();
-    if !omitted.is_empty() {
-        let _ = writeln!(out, "Left out: {}.", omitted.join(", "));
+    if report.omitted != Omitted::default() {
+        page.line(left_out(report.omitted));
     }
-    out + END
+    page.line(END);
+    page.0
 }
 
-fn status(report: &Report) -> String {
+fn status_line(report: &Report) -> String {
     let strength = match report.strength {
         Strength::Strong => "strong",
         Strength::Weak => "weak",
         Strength::None => "no",
     };
-    let mut line = format!(
-        "jg: {}, {strength} match ({}). ",
-        report.status.name(),
-        report.judge.unwrap_or("local")
-    );
-    line += if report.status == Status::Complete {
-        "Ranked, not exhaustive."
-    } else {
-        "What is not listed is unknown."
+    let caveat = match report.status {
+        Status::Complete => "Ranked, not exhaustive.",
+        Status::Incomplete | Status::Interrupted => "What is not listed is unknown.",
     };
-    if report.strength != Strength::Strong && !report.missing_words.is_empty() {
-        let words = &report.missing_words[..report.missing_words.len().min(MAX_MISSING_WORDS)];
-        let _ = write!(line, " Found nowhere: {}.", words.join(", "));
+    let mut line = format!(
+        "jg: {}, {strength} match ({}). {caveat}",
+        report.status.name(),
+        report.judge.as_str()
+    );
+    let missing = &report.missing_words[..report.missing_words.len().min(MAX_MISSING_WORDS)];
+    if report.strength != Strength::Strong && !missing.is_empty() {
+        line += &format!(" Found nowhere: {}.", missing.join(", "));
     }
     line
 }
 
 /// A line for each issue and warning.
-pub fn problems(report: &Report) -> Vec<String> {
-    let labelled = [("Issue", &report.issues), ("Warning", &report.warnings)];
-    let all = labelled
-        .into_iter()
-        .flat_map(|(label, notices)| notices.iter().map(move |notice| (label, notice)));
-    all.map(|(label, notice)| format!("{label}: {}", escape(&notice.detail)))
-        .collect()
+pub(super) fn notices(issues: &[Notice], warnings: &[Notice]) -> Vec<String> {
+    let issues = issues
+        .iter()
+        .map(|it| format!("Issue: {}", escape(&it.detail)));
+    let warnings = warnings
+        .iter()
+        .map(|it| format!("Warning: {}", escape(&it.detail)));
+    issues.chain(warnings).collect()
 }
 
 /// What a judged search covered and cost, and with `stats` what was scanned and skipped.
-pub fn figures(report: &Report, stats: bool) -> Vec<String> {
-    let (figures, mut lines) = (&report.stats, Vec::new());
-    if report.judge.is_some() {
-        let cached = if figures.cache_hits > 0 {
-            format!(" and {} cached", figures.cache_hits)
-        } else {
-            String::new()
-        };
-        let spent = if figures.budget_spent {
-            " The budget is spent; the rest went unjudged."
-        } else {
-            ""
-        };
-        lines.push(format!(
-            "Judged {} of {} and {}: {}{cached}, {}, ${:.4}.{spent}",
-            figures.files_judged,
-            count(figures.files_scanned, "file"),
-            count(figures.declarations_judged, "declaration"),
-            count(figures.requests, "request"),
-            figures.input_tokens,
-            figures.cost_usd,
-        ));
+pub(super) fn figures(report: &Report, stats: bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    if report.judge != JudgeName::Local {
+        lines.push(judged_figures(&report.stats));
     }
     if stats {
-        let skipped: Vec<_> = figures
-            .skipped
-            .iter()
-            .map(|(reason, number)| format!("{number} {reason}"))
-            .collect();
-        let skipped = if skipped.is_empty() {
-            "nothing".into()
-        } else {
-            skipped.join(", ")
-        };
-        lines.push(format!(
-            "Scanned {} in {} ms. Skipped {skipped}.",
-            count(figures.files_scanned, "file"),
-            figures.elapsed_ms
-        ));
+        lines.push(scanned_figures(&report.stats));
     }
     lines
 }
 
-/// One line for each of a file's declarations, or one for the file if it has none.
-fn list(out: &mut String, file: &FileView, has_judge: bool, options: Options) {
-    let (
-        Palette {
-            path,
-            number,
-            faint,
-            ..
-        },
-        finding,
-    ) = (Palette::new(options.colour), file.finding);
-    let role = match finding.class {
-        _ if finding.roles.contains(&Role::Implementation) => None,
-        Some(Class::Documentation) => Some("docs"),
-        Some(Class::Configuration) => Some("config"),
-        Some(Class::Example) => Some("example"),
-        Some(Class::Data) => Some("data"),
-        _ => finding.roles.first().map(|role| role.name()),
-    };
-    // Pieces of one long line would read alike.
+fn judged_figures(stats: &Stats) -> String {
+    let mut requests = count(stats.requests, "request");
+    if stats.cache_hits > 0 {
+        requests += &format!(" and {} cached", stats.cache_hits);
+    }
+    let mut line = format!(
+        "Judged {} of {} and {}: {requests}, {}, ${:.4}.",
+        stats.files_judged,
+        count(stats.files_scanned, "file"),
+        count(stats.declarations_judged, "declaration"),
+        stats.input_tokens,
+        stats.cost_usd,
+    );
+    if stats.budget_spent {
+        line += " The budget is spent; the rest went unjudged.";
+    }
+    line
+}
+
+fn scanned_figures(stats: &Stats) -> String {
+    let mut skipped: Vec<String> = stats
+        .skipped
+        .iter()
+        .map(|(reason, number)| format!("{number} {reason}"))
+        .collect();
+    if skipped.is_empty() {
+        skipped.push("nothing".into());
+    }
+    format!(
+        "Scanned {} in {} ms. Skipped {}.",
+        count(stats.files_scanned, "file"),
+        stats.elapsed_ms,
+        skipped.join(", ")
+    )
+}
+
+fn left_out(omitted: Omitted) -> String {
+    let mut parts = Vec::new();
+    for (number, noun) in [
+        (omitted.files, "weaker file"),
+        (omitted.declarations, "weaker lead"),
+        (omitted.excerpts, "excerpt"),
+    ] {
+        if number > 0 {
+            parts.push(count(number, noun));
+        }
+    }
+    format!("Left out: {}.", parts.join(", "))
+}
+
+/// One line of the list.
+struct Entry<'a> {
+    file: &'a FileReport,
+    /// `None` for a file that is listed with no declaration.
+    declaration: Option<&'a Declaration>,
+    is_first_of_file: bool,
+}
+
+fn list_file(page: &mut Page, file: &FileReport, judge: JudgeName, options: Options) {
+    // The pieces of one long line would read alike.
     let mut seen = BTreeSet::new();
-    let declarations: Vec<_> = file
+    let distinct = file
         .declarations
         .iter()
-        .filter(|found| seen.insert((found.lines, &found.name)))
-        .map(Some)
-        .collect();
-    for (place, declaration) in declarations
-        .iter()
-        .chain(declarations.is_empty().then_some(&None))
-        .enumerate()
-    {
-        let _ = write!(out, "{path}{}{path:#}", escape_path(&finding.path));
-        if let Some(Declaration { lines, name, .. }) = declaration {
-            let _ = write!(
-                out,
-                ":{number}{lines}{number:#}{}{}",
-                if name.is_empty() { "" } else { " " },
-                escape(name)
-            );
-        }
-        let relation = declaration
-            .and_then(|declaration| declaration.relation)
-            .map(|relation| match relation {
-                Relation::Callee => "possible callee",
-                Relation::Inherited => "possibly inherited",
-                Relation::Caller => "possible caller",
-            });
-        let mut notes: Vec<String> = relation.or(role).into_iter().map(Into::into).collect();
-        notes.extend(
-            (has_judge
-                && !declaration.map_or(finding.judged, |found| {
-                    found.judged || found.relation.is_some()
-                }))
-            .then(|| "unjudged".into()),
-        );
-        notes.extend(
-            finding
-                .document
-                .is_none()
-                .then(|| "changed, source omitted".into()),
-        );
-        notes.extend(
-            (place == 0 && !finding.copies.is_empty())
-                .then(|| format!("+{} like it", finding.copies.len())),
-        );
-        notes.extend(options.stats.then(|| {
-            format!(
-                "{:.2}",
-                declaration.map_or(finding.score, |declaration| declaration.score)
-            )
-        }));
-        if !notes.is_empty() {
-            let _ = write!(out, " {faint}({}){faint:#}", notes.join(", "));
-        }
-        out.push('\n');
+        .filter(|it| seen.insert((it.lines, &it.name)));
+    let mut declarations: Vec<Option<&Declaration>> = distinct.map(Some).collect();
+    if declarations.is_empty() {
+        declarations.push(None);
+    }
+    for (place, declaration) in declarations.into_iter().enumerate() {
+        let entry = Entry {
+            file,
+            declaration,
+            is_first_of_file: place == 0,
+        };
+        page.line(entry.line(judge, options));
     }
 }
 
-pub(super) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+impl Entry<'_> {
+    /// `path:lines name (notes)`
+    fn line(&self, judge: JudgeName, options: Options) -> String {
+        let palette = Palette::of(options);
+        let mut line = palette.path(&self.file.path);
+        if let Some(declaration) = self.declaration {
+            line += &format!(":{}", palette.number(declaration.lines));
+            if !declaration.name.is_empty() {
+                line += &format!(" {}", escape(&declaration.name));
+            }
+        }
+        let notes = self.notes(judge, options);
+        if !notes.is_empty() {
+            line += &format!(" {}", palette.faint(format!("({})", notes.join(", "))));
+        }
+        line
+    }
+
+    fn notes(&self, judge: JudgeName, options: Options) -> Vec<String> {
+        let relation = self.declaration.and_then(|it| it.relation);
+        let is_judged = self.declaration.map_or(self.file.judged, |it| it.judged);
+        let mut notes = Vec::from_iter(
+            relation
+                .map(relation_note)
+                .or(role_note(self.file))
+                .map(String::from),
+        );
+        if judge != JudgeName::Local && !is_judged && relation.is_none() {
+            notes.push("unjudged".into());
+        }
+        if self.file.has_changed {
+            notes.push("changed, source omitted".into());
+        }
+        if self.is_first_of_file && !self.file.copies.is_empty() {
+            notes.push(format!("+{} like it", self.file.copies.len()));
+        }
+        if options.stats {
+            let score = self.declaration.map_or(self.file.score, |it| it.score);
+            notes.push(format!("{:.2}", score.0));
+        }
+        notes
+    }
+}
+
+fn relation_note(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Callee => "possible callee",
+        Relation::Inherited => "possibly inherited",
+        Relation::Caller => "possible caller",
+    }
+}
+
+/// What a file is, unless it is the implementation.
+pub(super) fn role_note(file: &FileReport) -> Option<&'static str> {
+    match file.class {
+        _ if file.roles.contains(&Role::Implementation) => None,
+        Class::Documentation => Some("docs"),
+        Class::Configuration => Some("config"),
+        Class::Example => Some("example"),
+        Class::Data => Some("data"),
+        _ => file.roles.first().map(|role| role.name()),
+    }
 }

@@ -1,18 +1,24 @@
-//! Turns the listing into a report, after a last check that every file in it is still as it was read.
+//! Turns a listing into a report, after a last check that its files are still as they were read.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::evidence::Evidence;
 use super::listing::{ListedFile, ListedUnit, Listing};
-use super::plan::Shortfall;
-use super::report::{Declaration, Finding, Relation, Report, Role, Stats, Status, Strength};
-use super::{State, excerpt, notices};
-use crate::cancel::Stop;
-use crate::jev::Judge;
-use crate::rank::{Class, Document};
+use super::ranked::Ranked;
+use super::{notices, skipped};
+use crate::code::Audience;
+use crate::code::excerpt::{self, SourceLine};
+use crate::code::references::Relation;
+use crate::jev::Client;
+use crate::judge::{Shortfall, Verdicts};
+use crate::lines::{Span, join_spans};
+use crate::rank::MatchedFile;
+use crate::report::{
+    Declaration, FileReport, JudgeName, Omitted, Pointer, Report, Role, Schema, Score, ShownPath,
+    Stats, Status, Strength,
+};
 use crate::workspace::{FileId, Recheck};
 
 /// Instruction files are sought above this many of the best files.
@@ -20,185 +26,218 @@ const INSTRUCTED_FILES: usize = 20;
 /// Each recheck reads the ignore files anew, so a short list is not worth splitting.
 const FILES_PER_RECHECK: usize = 64;
 
-pub(super) fn report(mut state: State, judge: Option<&Judge>, started: Instant) -> Report {
-    let Listing { files, mut units } = Listing::new(&mut state, judge.is_some());
-    let (ranking, evidence) = (state.ranking, &state.evidence);
-    let changed = changed_files(&state, &files);
+/// All that a search has learned.
+pub(super) struct Outcome<'a> {
+    pub ranked: &'a Ranked,
+    pub verdicts: &'a Verdicts,
+    /// `None` for a local search.
+    pub client: Option<&'a Client>,
+    pub started: Instant,
+}
 
-    units.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.id.cmp(&b.id)));
-    let mut by_file = BTreeMap::<FileId, Vec<ListedUnit>>::new();
-    units
-        .into_iter()
-        .for_each(|unit| by_file.entry(unit.id.file).or_default().push(unit));
-    let mut instructions = Vec::new();
-    for file in files.iter().take(INSTRUCTED_FILES) {
-        let found = ranking
-            .workspace
-            .instructions_for(&ranking.inventory[file.id].path);
-        instructions.extend(
-            found
-                .into_iter()
-                .filter(|path| !instructions.contains(path))
-                .collect::<Vec<_>>(),
-        );
-    }
-    let find = |file: &ListedFile| {
-        finding(
-            &state,
-            file,
-            by_file.get(&file.id).map_or(&[], Vec::as_slice),
-            changed.contains(&file.id),
-        )
-    };
-    let files: Vec<_> = files.par_iter().map(find).collect();
-
-    let stop = ranking.cancel.reason().copied();
-    let issues = notices::issues(&state, &changed, stop);
-    let stats = stats(&state, judge, started);
-    Report {
-        query: ranking.question.text.clone(),
-        status: match stop {
-            Some(Stop::Interrupted) => Status::Interrupted,
-            _ if issues.is_empty() => Status::Complete,
-            _ => Status::Incomplete,
-        },
-        judge: judge.map(|judge| judge.endpoint.provider.name),
-        strength: match files.first() {
-            None => Strength::None,
-            Some(_)
-                if evidence.is_confident() || stats.files_judged == 0 && ranking.is_strong() =>
-            {
-                Strength::Strong
+impl Outcome<'_> {
+    pub fn report(&self, listing: Listing) -> Report {
+        let Ranked {
+            corpus,
+            ranking,
+            cancel,
+        } = self.ranked;
+        let instructions = self.instructions(&listing.files);
+        let mut files = self.file_reports(&listing);
+        let changed = self.changed_files(&listing.files);
+        for (file, listed) in files.iter_mut().zip(&listing.files) {
+            if changed.contains(&listed.id) {
+                file.mark_as_changed();
             }
-            Some(_) => Strength::Weak,
-        },
-        terms: ranking
-            .question
-            .terms
-            .iter()
-            .filter(|term| !term.is_compound)
-            .map(|term| term.stem.clone())
-            .collect(),
-        missing_words: ranking.missing_words(),
-        warnings: notices::warnings(&state, judge),
-        files,
-        instructions,
-        issues,
-        stats,
+        }
+
+        let stop = cancel.reason().copied();
+        let issues = notices::issues(corpus, self.verdicts, &changed, stop);
+        let stats = self.stats();
+        let strength = self.strength(&files, &stats);
+        let mut warnings = skipped::warnings(self.ranked, strength);
+        warnings.extend(self.client.into_iter().flat_map(notices::client_warnings));
+        let stems = ranking.query.terms.iter().filter(|term| !term.is_compound);
+        Report {
+            schema: Schema,
+            query: ranking.query.text.clone(),
+            status: Status::new(stop, &issues),
+            judge: self.client.map_or(JudgeName::Local, |it| {
+                JudgeName::Provider(it.endpoint.provider.name)
+            }),
+            strength,
+            terms: stems.map(|term| term.stem.clone()).collect(),
+            missing_words: self.missing_words(),
+            files,
+            instructions,
+            omitted: Omitted::default(),
+            issues,
+            warnings,
+            stats,
+        }
     }
-}
 
-fn changed_files(state: &State, listed: &[ListedFile]) -> BTreeSet<FileId> {
-    let doubted: Vec<_> = listed
-        .iter()
-        .map(|file| file.id)
-        .chain(state.evidence.suspects.iter().copied())
-        .collect();
-    let if_changed = |recheck: &mut Recheck, file: FileId| {
-        let hash = state
-            .library
-            .get(file)
-            .map(|document| document.snapshot.hash);
-        (!recheck.holds(&state.ranking.inventory[file].path, hash)).then_some(file)
-    };
-    let changed = doubted
-        .into_par_iter()
-        .with_min_len(FILES_PER_RECHECK)
-        .map_init(|| Recheck::new(state.ranking.workspace), if_changed);
-    changed
-        .flatten()
-        .chain(state.library.lost.par_iter().copied())
-        .collect()
-}
+    fn strength(&self, files: &[FileReport], stats: &Stats) -> Strength {
+        let is_strong = match stats.files_judged {
+            0 => self.ranked.ranking.is_strong(),
+            _ => self.verdicts.is_confident(),
+        };
+        match files {
+            [] => Strength::None,
+            _ if is_strong => Strength::Strong,
+            _ => Strength::Weak,
+        }
+    }
 
-fn finding(state: &State, file: &ListedFile, units: &[ListedUnit], has_changed: bool) -> Finding {
-    let (workspace, inventory) = (state.ranking.workspace, &state.ranking.inventory);
-    let class = Class::of(&inventory[file.id].path);
-    let document = state.library.get(file.id).filter(|_| !has_changed);
-    let judged_roles = state
-        .evidence
-        .files
-        .get(&file.id)
-        .map(|file| file.roles.clone())
-        .filter(|roles| !roles.is_empty());
-    let local_role = match (class, file.relation) {
-        (Some(Class::Test), _) => Some(Role::Test),
-        (Some(Class::Fixture), _) => Some(Role::Fixture),
-        (Some(Class::Documentation | Class::Configuration | Class::Data), _) => None,
-        (Some(Class::Example), _) | (_, Some(Relation::Caller)) => Some(Role::Caller),
-        (_, Some(Relation::Callee | Relation::Inherited)) => Some(Role::Helper),
-        (Some(Class::Derived) | None, None) => Some(Role::Implementation),
-    };
-    Finding {
-        path: workspace.display(&inventory[file.id].path),
-        score: file.score,
-        judged: file.judged,
-        roles: judged_roles.unwrap_or(local_role.into_iter().collect()),
-        copies: file
-            .copies
-            .iter()
-            .map(|&copy| workspace.display(&inventory[copy].path))
-            .collect(),
-        declarations: document
-            .iter()
-            .flat_map(|document| {
-                units
-                    .iter()
-                    .map(|unit| declaration(&state.evidence, document, unit))
+    /// A walk that was cut short cannot say that a word is nowhere.
+    fn missing_words(&self) -> Vec<String> {
+        if !self.ranked.corpus.inventory.is_whole() {
+            return Vec::new();
+        }
+        let words = self.ranked.ranking.missing_words();
+        words.into_iter().map(Into::into).collect()
+    }
+
+    fn instructions(&self, files: &[ListedFile]) -> Vec<ShownPath> {
+        let corpus = &self.ranked.corpus;
+        let mut found = Vec::new();
+        for file in files.iter().take(INSTRUCTED_FILES) {
+            for path in corpus.workspace.instructions_for(corpus.path(file.id)) {
+                let path = ShownPath(path);
+                if !found.contains(&path) {
+                    found.push(path);
+                }
+            }
+        }
+        found
+    }
+
+    fn changed_files(&self, listed: &[ListedFile]) -> BTreeSet<FileId> {
+        let corpus = &self.ranked.corpus;
+        let mut doubted = Vec::from_iter(listed.iter().map(|file| file.id));
+        doubted.extend(&self.verdicts.stale_files);
+        let mut changed: BTreeSet<FileId> = doubted
+            .par_chunks(FILES_PER_RECHECK)
+            .flat_map_iter(|files| {
+                let mut recheck = Recheck::new(&corpus.workspace);
+                let files = files.iter().copied();
+                files.filter(move |&file| !recheck.holds(corpus.path(file), corpus.hash(file)))
             })
-            .collect(),
-        document: document.cloned(),
-        class,
+            .collect();
+        changed.extend(corpus.lost());
+        changed
     }
-}
 
-fn declaration(evidence: &Evidence, document: &Document, listed: &ListedUnit) -> Declaration {
-    let unit = &document.units[listed.id.unit];
-    Declaration {
-        name: unit.name.clone(),
-        lines: unit.lines,
-        anchor: document.landmark(listed.id.unit),
-        judged: evidence.unit(listed.id).body.answer().is_some(),
-        score: listed.score,
-        selected: listed.selected,
-        relation: listed.relation,
-        shown: if listed.is_shown {
-            excerpt::spans(document, listed.id.unit)
-        } else {
-            Vec::new()
-        },
+    fn file_reports(&self, listing: &Listing) -> Vec<FileReport> {
+        let mut units: Vec<&ListedUnit> = listing.units.iter().collect();
+        units.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.id.cmp(&b.id)));
+        let mut by_file = BTreeMap::<FileId, Vec<&ListedUnit>>::new();
+        for unit in units {
+            by_file.entry(unit.id.file).or_default().push(unit);
+        }
+        (listing.files.par_iter().with_max_len(1))
+            .map(|file| self.file_report(file, by_file.get(&file.id).map_or(&[], Vec::as_slice)))
+            .collect()
     }
-}
 
-fn stats(state: &State, judge: Option<&Judge>, started: Instant) -> Stats {
-    let (inventory, files) = (&state.ranking.inventory, state.evidence.files.values());
-    let usage = judge.map(|judge| judge.usage().clone()).unwrap_or_default();
-    Stats {
-        files_scanned: inventory.entries().len(),
-        files_judged: files
-            .clone()
-            .filter(|file| {
-                file.preview
-                    .answer()
-                    .or(file.best_body().answer())
-                    .is_some()
-            })
-            .count(),
-        declarations_judged: files
-            .flat_map(|file| file.units.values())
-            .filter(|unit| unit.body.answer().is_some())
-            .count(),
-        skipped: inventory
-            .skip_counts()
-            .into_iter()
-            .map(|(reason, count)| (reason.name(), count))
-            .collect(),
-        requests: usage.requests,
-        cache_hits: usage.cache_hits,
-        input_tokens: usage.input_tokens,
-        // Rounded, since a sum of floats depends on the order in which replies came.
-        cost_usd: (usage.cost_usd * 1e8).round() / 1e8,
-        budget_spent: state.evidence.shortfall == Some(Shortfall::Budget),
-        elapsed_ms: started.elapsed().as_millis(),
+    fn file_report(&self, listed: &ListedFile, units: &[&ListedUnit]) -> FileReport {
+        let corpus = &self.ranked.corpus;
+        let mut report = FileReport {
+            path: ShownPath(corpus.display(listed.id)),
+            score: Score(listed.score),
+            judged: listed.is_judged,
+            roles: self.roles(listed),
+            class: corpus.class(listed.id),
+            copies: listed
+                .copies
+                .iter()
+                .map(|&it| ShownPath(corpus.display(it)))
+                .collect(),
+            ..FileReport::default()
+        };
+        let spans: Vec<Span> = units.iter().map(|unit| unit.id.span()).collect();
+        let Some(file) = self.ranked.match_around(listed.id, &spans) else {
+            return report;
+        };
+        report.declarations = units
+            .iter()
+            .filter_map(|unit| self.declaration(&file, unit))
+            .collect();
+        let shown = report
+            .declarations
+            .iter()
+            .flat_map(|it| it.shown.iter().cloned());
+        let shown = join_spans(shown.collect(), 0);
+        let terms: Vec<Span> = shown
+            .iter()
+            .flat_map(|span| file.term_spans(span))
+            .collect();
+        report.excerpts = excerpt::excerpts(&file.source, &shown, &terms);
+        report
+    }
+
+    fn declaration(&self, file: &MatchedFile, listed: &ListedUnit) -> Option<Declaration> {
+        let MatchedFile {
+            source, outline, ..
+        } = file;
+        let unit = outline.unit_at(listed.id.start)?;
+        let label = unit
+            .symbol
+            .map(|id| source.masked_label(outline, id, Audience::Caller));
+        let landmark = file.landmark(unit);
+        Some(Declaration {
+            name: label.unwrap_or_default().to_owned(),
+            lines: unit.lines,
+            score: Score(listed.score),
+            judged: self.verdicts.unit(listed.id).body.is_answered(),
+            selected: listed.is_selected,
+            relation: listed.relation,
+            pointer: Pointer::new(SourceLine::around(source, landmark, &[]), landmark),
+            shown: if listed.is_shown {
+                excerpt::spans_to_show(source, outline, unit, &|span| file.relevance(span))
+            } else {
+                Vec::new()
+            },
+        })
+    }
+
+    /// The judge's word if it gave one, and otherwise what the path and the relation suggest.
+    fn roles(&self, file: &ListedFile) -> Vec<Role> {
+        if let Some(judged) = self.verdicts.files.get(&file.id)
+            && !judged.roles.is_empty()
+        {
+            return judged.roles.clone();
+        }
+        let of_source = match file.relation {
+            Some(Relation::Caller) => Role::Caller,
+            Some(Relation::Callee | Relation::Inherited) => Role::Helper,
+            None => Role::Implementation,
+        };
+        Role::suggested_by(self.ranked.corpus.class(file.id), of_source)
+    }
+
+    fn stats(&self) -> Stats {
+        let inventory = &self.ranked.corpus.inventory;
+        let files = self.verdicts.files.values();
+        let units = files.clone().flat_map(|file| file.units.values());
+        let usage = self.client.map(|it| it.usage().clone()).unwrap_or_default();
+        let skip_counts = inventory.skip_counts().into_iter();
+        Stats {
+            files_scanned: inventory.entries().len(),
+            files_judged: files
+                .filter(|it| it.preview.is_answered() || it.best_body().is_answered())
+                .count(),
+            declarations_judged: units.filter(|unit| unit.body.is_answered()).count(),
+            skipped: skip_counts
+                .map(|(reason, count)| (reason.name(), count))
+                .collect(),
+            requests: usage.requests,
+            cache_hits: usage.cache_hits,
+            input_tokens: usage.input_tokens,
+            // Rounded, since a sum of floats depends on the order in which replies came.
+            cost_usd: (usage.cost_usd * 1e8).round() / 1e8,
+            budget_spent: self.verdicts.shortfall == Some(Shortfall::Budget),
+            elapsed_ms: self.started.elapsed().as_millis(),
+        }
     }
 }

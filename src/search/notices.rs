@@ -1,195 +1,82 @@
-//! The report's issues and warnings: each with its cause and, where there is one, the next step.
+//! A search's issues, and the warnings about its provider's client.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
-use super::State;
-use super::plan::{MAX_ITEMS, Shortfall};
-use super::report::Notice;
 use crate::cancel::Stop;
-use crate::jev::{CacheTrouble, Fault, Judge};
-use crate::workspace::{FileId, MAX_ENTRIES, MAX_FILE_BYTES, Skip};
+use crate::code::Corpus;
+use crate::jev::{CacheTrouble, Client, Fault};
+use crate::judge::{MAX_ITEMS, Shortfall, Verdicts};
+use crate::report::{self, Notice, NoticeKind};
+use crate::workspace::FileId;
 
-const NAMED_PATHS: usize = 3;
-/// With this few files left, the rules that hid the others are worth a word.
-const NEXT_TO_NOTHING: usize = 2;
-
-/// What is missing from the evidence. `changed` are the files that no longer match their snapshots.
-pub(super) fn issues(state: &State, changed: &BTreeSet<FileId>, stop: Option<Stop>) -> Vec<Notice> {
-    let (inventory, evidence) = (&state.ranking.inventory, &state.evidence);
-    let mut issues = Vec::new();
-    let mut add = |kind, count, detail| {
-        issues.push(Notice {
-            kind,
-            count,
-            detail,
-        })
-    };
-    match stop {
-        Some(Stop::Interrupted) => add(
-            "interrupted",
-            1,
-            "Interrupted. This is what was found so far.".into(),
-        ),
-        Some(Stop::TimedOut(limit)) => add(
-            "timeout",
-            1,
-            format!("Stopped after {limit:?}. Raise --timeout, or narrow the search."),
-        ),
-        None => {}
+/// Why the search is incomplete, if it is. `changed` are the files that differ from what was read.
+pub(super) fn issues(
+    corpus: &Corpus,
+    verdicts: &Verdicts,
+    changed: &BTreeSet<FileId>,
+    stop: Option<Stop>,
+) -> Vec<Notice> {
+    let mut issues = Vec::from_iter(stop.map(Notice::from));
+    for (fault, losses) in &verdicts.failures {
+        issues.push(Notice::new(
+            NoticeKind::Provider(fault.name()),
+            losses.items,
+            &losses.first_message,
+        ));
     }
-    for (fault, (count, message)) in &evidence.failures {
-        add(fault.name(), *count, message.clone());
+    issues.extend(shortfall(verdicts));
+    if !changed.is_empty() || verdicts.stale_items > 0 {
+        issues.push(changed_source(corpus, changed));
     }
-    match evidence.shortfall {
-        Some(Shortfall::Requests(most))
-            if !evidence.failures.contains_key(&Fault::RequestLimit) =>
-        {
-            add(
-                Fault::RequestLimit.name(),
-                1,
-                format!("Stopped at {most} requests. Raise --max-requests, or narrow the search."),
-            );
-        }
-        Some(Shortfall::Items) => add(
-            "entry_limit",
-            1,
-            format!("Stopped at {MAX_ITEMS} judged entries. Narrow the search."),
-        ),
-        _ => {}
-    }
-    if inventory.overflowed {
-        add(
-            "entry_limit",
-            1,
-            format!("Stopped at {MAX_ENTRIES} scanned entries. Narrow the search."),
-        );
-    }
-    if !changed.is_empty() || evidence.stale_items > 0 {
-        let paths = name_some(state, changed.iter().map(|&file| &*inventory[file].path));
-        let paths = if paths.is_empty() {
-            "a directory's files"
-        } else {
-            &paths
-        };
-        add(
-            "source_changed",
-            changed.len().max(1),
-            format!("Changed or newly ignored during the search: {paths}. Search again."),
-        );
-    }
-    issues.extend(skip_notice(
-        state,
-        Skip::Unreadable,
-        "unreadable",
-        "Could not be read",
-    ));
+    issues.extend(report::issues_of_walk(corpus));
     issues
 }
 
-pub(super) fn warnings(state: &State, judge: Option<&Judge>) -> Vec<Notice> {
-    let inventory = &state.ranking.inventory;
-    let too_large = format!("Skipped, as text over {} MiB", MAX_FILE_BYTES >> 20);
-    let mut warnings = Vec::from_iter(skip_notice(
-        state,
-        Skip::TooLarge,
-        "file_too_large",
-        &too_large,
-    ));
-    let mut add = |kind, count, detail| {
-        warnings.push(Notice {
-            kind,
-            count,
-            detail,
-        })
-    };
+/// A spent budget is no issue, since the plan was to spend it.
+fn shortfall(verdicts: &Verdicts) -> Option<Notice> {
+    match verdicts.shortfall? {
+        Shortfall::Requests(most) if !verdicts.failures.contains_key(&Fault::RequestLimit) => {
+            let detail =
+                format!("Stopped at {most} requests. Raise --max-requests, or narrow the search.");
+            Some(Notice::new(NoticeKind::RequestLimit, 1, detail))
+        }
+        Shortfall::Items => {
+            let detail = format!("Stopped at {MAX_ITEMS} judged entries. Narrow the search.");
+            Some(Notice::new(NoticeKind::EntryLimit, 1, detail))
+        }
+        Shortfall::Requests(_) | Shortfall::Budget => None,
+    }
+}
 
-    if inventory.entries().len() <= NEXT_TO_NOTHING {
-        // A hidden file or two is normal. Much that is hidden, or a whole directory, may be the project.
-        let is_telling = |skipped: &&crate::workspace::Skipped| {
-            inventory.entries().is_empty() || skipped.reason == Skip::Ignored
-        };
-        let reasons: Vec<_> = inventory
-            .skipped
-            .iter()
-            .filter(is_telling)
-            .map(|skipped| skipped.reason)
-            .collect();
-        let advise = |reason: Skip| match reason.lifted_by() {
-            Some(option) => format!("{option} searches the {} paths", reason.name()),
-            None if reason == Skip::Filtered => "-g, -t, -T or --exclude left out paths".into(),
-            None => format!("{} paths are never searched", reason.name()),
-        };
-        let advice: Vec<_> = BTreeSet::from_iter(reasons.iter().copied())
-            .into_iter()
-            .map(advise)
-            .collect();
-        if !advice.is_empty() {
-            add(
-                "little_searched",
-                reasons.len(),
-                format!(
-                    "Eligible files: {}. {}.",
-                    inventory.entries().len(),
-                    advice.join("; ")
-                ),
-            );
-        }
-    }
-    let Some(judge) = judge else { return warnings };
-    for (trouble, &count) in &judge.usage().cache_troubles {
-        match trouble {
-            CacheTrouble::Corrupt => add(
-                "cache_corrupt",
+fn changed_source(corpus: &Corpus, changed: &BTreeSet<FileId>) -> Notice {
+    let paths: Vec<_> = changed.iter().map(|&file| corpus.display(file)).collect();
+    let what = if paths.is_empty() {
+        "a directory's files".to_owned()
+    } else {
+        report::name_some(&paths)
+    };
+    let detail = format!("Changed or newly ignored during the search: {what}. Search again.");
+    Notice::new(NoticeKind::SourceChanged, paths.len().max(1), detail)
+}
+
+pub(super) fn client_warnings(client: &Client) -> Vec<Notice> {
+    let mut warnings = Vec::new();
+    for (trouble, &count) in &client.usage().cache_troubles {
+        warnings.push(match trouble {
+            CacheTrouble::Corrupt => Notice::new(
+                NoticeKind::CacheCorrupt,
                 count,
-                "Damaged cache entries were asked anew.".into(),
+                "Damaged cache entries were asked anew.",
             ),
-            CacheTrouble::Unusable(cause) => add(
-                "cache_unusable",
-                count,
-                format!("The answer cache cannot be used ({cause}). See `jg doctor`."),
-            ),
-        }
+            CacheTrouble::Unusable(cause) => {
+                let detail = format!("The answer cache cannot be used ({cause}). See `jg doctor`.");
+                Notice::new(NoticeKind::CacheUnusable, count, detail)
+            }
+        });
     }
-    if let Some(error) = judge.trace.as_ref().and_then(|trace| trace.error()) {
-        add(
-            "trace_incomplete",
-            1,
-            format!("The trace could not be written in full: {error}."),
-        );
+    if let Some(error) = client.trace.as_ref().and_then(|trace| trace.error()) {
+        let detail = format!("The trace could not be written in full: {error}.");
+        warnings.push(Notice::new(NoticeKind::TraceIncomplete, 1, detail));
     }
     warnings
-}
-
-fn skip_notice(state: &State, reason: Skip, kind: &'static str, what: &str) -> Option<Notice> {
-    let skipped: Vec<_> = state
-        .ranking
-        .inventory
-        .skipped
-        .iter()
-        .filter(|skipped| skipped.reason == reason)
-        .collect();
-    let detail = format!(
-        "{what}: {}.",
-        name_some(state, skipped.iter().map(|skipped| &*skipped.path))
-    );
-    (!skipped.is_empty()).then_some(Notice {
-        kind,
-        count: skipped.len(),
-        detail,
-    })
-}
-
-fn name_some<'a>(state: &State, paths: impl ExactSizeIterator<Item = &'a Path>) -> String {
-    let more = paths.len().saturating_sub(NAMED_PATHS);
-    let names: Vec<_> = paths
-        .take(NAMED_PATHS)
-        .map(|path| state.ranking.workspace.display(path).display().to_string())
-        .collect();
-    names.join(", ")
-        + &if more > 0 {
-            format!(" and {more} more")
-        } else {
-            String::new()
-        }
 }

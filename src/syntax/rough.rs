@@ -1,134 +1,218 @@
-//! Finds declarations from indentation and the shape of lines, without a parser.
+//! Finds declarations from indentation and the shape of lines. It is some fifty times as fast as a
+//! parser, and now and then a few lines off.
 
-use super::shape::{CASES, MAX_LINE_BYTES, SUITES, bases, definition, is_comment, leading_name};
-use super::{Declaration, Kind};
+use super::lexicon::{Lexicon, RegionKind};
+use super::shape::{self, Definition, MAX_LINE_BYTES};
+use super::symbol::{Declaration, Kind, Name};
 use crate::lines::{Span, Text, clip};
-use crate::words::identifiers;
+use crate::words::{identifiers, leading_identifier};
 
-/// The title in `it("waits", …)`. A suite holds members, as a type does.
-fn test_title(line: &str) -> Option<(Kind, Span)> {
-    let (callee, rest) = clip(line, MAX_LINE_BYTES).split_once(['\'', '"'])?;
-    let kind = match callee.trim_matches([' ', '\t', '(']) {
-        callee if SUITES.contains(&callee) => Kind::Type,
-        callee => CASES.contains(&callee).then_some(Kind::Function)?,
-    };
-    Some((
-        kind,
-        callee.len() + 1
-            ..callee.len() + 1 + rest.find(['\'', '"', '.']).filter(|&length| length > 0)?,
-    ))
-}
-
-/// `Pool`, if the line has it before the name: `Pool::`, `Pool.prototype.` or `func (p *Pool) `.
-fn owner<'a>(line: &'a str, name: &Span) -> Option<&'a str> {
-    let before = ["::", ".prototype.", ") "]
-        .iter()
-        .find_map(|joint| line[..name.start].strip_suffix(joint))?;
-    identifiers(before.split(['[', '<']).next()?)
-        .last()
-        .map(|span| &before[span])
-}
-
-/// Declarations by line shape. One ends where the indentation returns to its own.
-pub(super) fn declarations(text: &Text) -> Vec<Declaration> {
-    let mut found: Vec<Declaration> = Vec::new();
-    let mut open: Vec<(usize, usize)> = Vec::new();
-    let (mut lead_in, mut unclosed, mut code_end) = (None, None, 0);
-    for span in (1..=text.line_count()).map(|line| text.line_span(line)) {
-        let line = &text[span.clone()];
-        let code = line.trim_ascii_start();
-        let indent = line.len() - code.len();
-        let is_decorator = code.starts_with('@')
-            || code.starts_with('[')
-                && code.ends_with(']')
-                && open
-                    .last()
-                    .is_none_or(|&(_, index)| found[index].kind == Kind::Type)
-            || code.starts_with("#[")
-            || code.starts_with("template");
-        // A decorator's arguments and a block comment run on until they close.
-        let runs_on = match unclosed {
-            Some("*/") => true,
-            Some(_) => lead_in
-                .is_some_and(|(_, margin)| indent > margin || code.starts_with([')', ']', '}'])),
-            None => false,
-        };
-        if runs_on || is_comment(code) || is_decorator && definition(line).is_none() {
-            lead_in = lead_in.or(Some((span.start, indent)));
-            unclosed = match unclosed {
-                Some("*/") => (!code.contains("*/")).then_some("*/"),
-                _ if code.starts_with("/*") && !code.contains("*/") => Some("*/"),
-                _ => (is_decorator || runs_on).then_some(")"),
-            };
-            continue;
-        }
-        if code.is_empty() {
-            (lead_in, unclosed) = (None, None);
-            continue;
-        }
-        // Brackets, `where`, labels and `#ifdef` sit at or left of a declaration's own indentation.
-        let is_label = code
-            .strip_suffix(':')
-            .is_some_and(|name| leading_name(name) == name);
-        let continues = code.starts_with(['{', '}', ')', ']', '#'])
-            || matches!(code, "end" | "where")
-            || is_label;
-        if !continues || code.starts_with("#define") {
-            while let Some((_, index)) = open.pop_if(|(opened, _)| *opened >= indent) {
-                found[index].span.end = code_end;
+/// A declaration ends where the indentation returns to its own.
+pub(super) fn declarations(text: &Text, lexicon: Lexicon) -> Vec<Declaration> {
+    let mut reader = Reader::default();
+    let mut regions = lexicon.regions(text.as_str()).peekable();
+    for number in 1..=text.line_count() {
+        let line = Line::new(text, number);
+        let code_start = line.span.start + line.indent;
+        while regions.next_if(|it| it.span.end <= code_start).is_some() {}
+        match regions.peek() {
+            Some(region) if region.kind == RegionKind::String && region.span.start < code_start => {
+                reader.code_end = line.span.end;
             }
-            let in_body = open
-                .last()
-                .is_some_and(|&(_, index)| found[index].kind != Kind::Type);
-            if let Some((kind, name)) = (!in_body)
-                .then(|| definition(line).or_else(|| test_title(line)))
-                .flatten()
+            Some(region)
+                if region.kind == RegionKind::Comment && region.span.start <= code_start =>
             {
-                let bases = if kind == Kind::Type {
-                    bases(clip(&line[name.start..], MAX_LINE_BYTES))
-                } else {
-                    Vec::new()
-                };
-                let (anchor, start) = (
-                    span.start + name.start,
-                    lead_in.map_or(span.start, |(start, _)| start),
-                );
-                open.push((indent, found.len()));
-                found.push(Declaration {
-                    name: owner(line, &name).map_or_else(
-                        || line[name.clone()].into(),
-                        |owner| format!("{owner}.{}", &line[name.clone()]),
-                    ),
-                    kind,
-                    span: start..text.as_str().len(),
-                    anchor,
-                    bases,
-                });
+                reader.extend_lead_in(&line);
             }
+            _ => reader.read(&line),
         }
-        if !code.starts_with('#') || code.starts_with("#define") {
-            code_end = span.end;
-        }
-        (lead_in, unclosed) = (None, None);
     }
-    found
+    reader.close_from(0);
+    reader.found
 }
 
 /// Adds the functions that a parser lost to a macro, or to syntax newer than its grammar.
-pub(super) fn with_lost_functions(mut found: Vec<Declaration>, text: &Text) -> Vec<Declaration> {
-    let parsed: Vec<_> = found
+pub(super) fn add_lost_functions(
+    parsed: &mut Vec<Declaration>,
+    rough: &[Declaration],
+    text: &Text,
+) {
+    let taken: Vec<Span> = parsed
         .iter()
-        .filter(|found| found.kind != Kind::Type)
+        .filter(|found| !found.kind.is_type() && found.kind != Kind::Module)
         .map(|found| found.span.clone())
         .collect();
-    let is_lost = |rough: &Declaration| {
-        let before_end =
-            parsed[..parsed.partition_point(|span| span.start < rough.span.end)].last();
-        rough.kind == Kind::Function
-            && text[rough.span.clone()].trim_end().ends_with('}')
-            && before_end.is_none_or(|span| span.end <= rough.span.start)
-    };
-    found.extend(declarations(text).into_iter().filter(is_lost));
-    found.sort_by_key(|found| found.span.start);
-    found
+    for function in rough.iter().filter(|found| found.kind.is_function()) {
+        let before_end = &taken[..taken.partition_point(|span| span.start < function.span.end)];
+        let is_free = before_end
+            .last()
+            .is_none_or(|span| span.end <= function.span.start);
+        if is_free && text[function.span.clone()].trim_end().ends_with('}') {
+            parsed.push(function.clone());
+        }
+    }
+}
+
+struct Line<'a> {
+    span: Span,
+    text: &'a str,
+    indent: usize,
+    /// The text without its indentation.
+    code: &'a str,
+}
+
+impl<'a> Line<'a> {
+    fn new(file: &'a Text, number: usize) -> Self {
+        let text = file.line(number);
+        let code = text.trim_ascii_start();
+        Self {
+            span: file.line_span(number),
+            indent: text.len() - code.len(),
+            text,
+            code,
+        }
+    }
+
+    /// A line for the preprocessor, other than a definition.
+    fn is_directive(&self) -> bool {
+        self.code.starts_with('#') && !self.code.starts_with("#define")
+    }
+
+    /// Whether it belongs to the declaration before it, however little it is indented.
+    fn continues_declaration(&self) -> bool {
+        let label = self.code.strip_suffix(':');
+        self.code.starts_with(['{', '}', ')', ']'])
+            || matches!(self.code, "end" | "where")
+            || label.is_some_and(|name| leading_identifier(name) == name)
+            || self.is_directive()
+    }
+}
+
+/// The comments and decorators that stand before the next line of code.
+struct LeadIn {
+    start: usize,
+    indent: usize,
+    /// A decorator's arguments run on while they are indented further.
+    is_in_decorator: bool,
+}
+
+struct Open {
+    indent: usize,
+    /// Its place in `Reader::found`.
+    index: usize,
+}
+
+#[derive(Default)]
+struct Reader {
+    found: Vec<Declaration>,
+    /// The declarations around the current line, outermost first.
+    open: Vec<Open>,
+    lead_in: Option<LeadIn>,
+    /// The end of the last line that was code.
+    code_end: usize,
+}
+
+impl Reader {
+    fn read(&mut self, line: &Line) {
+        if self.is_decorator(line) {
+            self.extend_lead_in(line).is_in_decorator = true;
+            return;
+        }
+        let lead_in = self.lead_in.take();
+        if line.code.is_empty() {
+            return;
+        }
+        if !line.continues_declaration() {
+            self.close_from(line.indent);
+            if self.may_hold_declarations() {
+                self.open_declaration(line, lead_in);
+            }
+        }
+        if !line.is_directive() {
+            self.code_end = line.span.end;
+        }
+    }
+
+    fn extend_lead_in(&mut self, line: &Line) -> &mut LeadIn {
+        self.lead_in.get_or_insert(LeadIn {
+            start: line.span.start,
+            indent: line.indent,
+            is_in_decorator: false,
+        })
+    }
+
+    fn is_decorator(&self, line: &Line) -> bool {
+        let code = line.code;
+        if let Some(lead_in) = &self.lead_in
+            && lead_in.is_in_decorator
+            && (line.indent > lead_in.indent || code.starts_with([')', ']', '}']))
+        {
+            return true;
+        }
+        let looks_like_one = code.starts_with('@')
+            || code.starts_with("#[")
+            || code.starts_with("template")
+            || code.starts_with('[') && code.ends_with(']') && self.may_hold_declarations();
+        looks_like_one && shape::definition(line.text).is_none()
+    }
+
+    /// Whether the current line is outside any function or value.
+    fn may_hold_declarations(&self) -> bool {
+        self.open.last().is_none_or(|open| {
+            let kind = self.found[open.index].kind;
+            kind.is_type() || kind == Kind::Suite
+        })
+    }
+
+    /// Ends every open declaration that is indented at least this far.
+    fn close_from(&mut self, indent: usize) {
+        while let Some(open) = self.open.pop_if(|open| open.indent >= indent) {
+            self.found[open.index].span.end = self.code_end;
+        }
+    }
+
+    fn open_declaration(&mut self, line: &Line, lead_in: Option<LeadIn>) {
+        let Some(Definition { kind, name }) =
+            shape::definition(line.text).or_else(|| test_call(line.text))
+        else {
+            return;
+        };
+        let bases = if kind.is_type() {
+            shape::bases(clip(&line.text[name.start..], MAX_LINE_BYTES))
+        } else {
+            Vec::new()
+        };
+        let start = lead_in.map_or(line.span.start, |lead_in| lead_in.start);
+        self.open.push(Open {
+            indent: line.indent,
+            index: self.found.len(),
+        });
+        self.found.push(Declaration {
+            name: Name {
+                qualifiers: Vec::from_iter(written_owner(&line.text[..name.start])),
+                own: line.text[name.clone()].to_owned(),
+                span: line.span.start + name.start..line.span.start + name.end,
+            },
+            kind,
+            span: start..line.span.end,
+            bases,
+        });
+    }
+}
+
+/// `it("waits", …)`, with the title for a name.
+fn test_call(line: &str) -> Option<Definition> {
+    let (before, rest) = clip(line, MAX_LINE_BYTES).split_once(['\'', '"'])?;
+    let kind = shape::kind_of_test_call(before.trim_matches([' ', '\t', '(']))?;
+    let start = before.len() + 1;
+    let name = start..start + rest.find(['\'', '"'])?;
+    (!name.is_empty()).then_some(Definition { kind, name })
+}
+
+/// `Pool`, if a name follows `Pool::`, `Pool.prototype.` or `func (p *Pool) `.
+fn written_owner(before_name: &str) -> Option<String> {
+    let mut joints = ["::", ".prototype.", ") "].into_iter();
+    let before = joints.find_map(|joint| before_name.strip_suffix(joint))?;
+    let owner = identifiers(before.split(['[', '<']).next()?).last()?;
+    Some(before[owner].to_owned())
 }

@@ -1,61 +1,122 @@
 //! Tells a definition from the shape of its line, in any language and without parsing.
 
-use super::Kind;
+use super::symbol::Kind;
 use crate::lines::{Span, clip};
-use crate::words::{identifiers, is_identifier_char};
+use crate::words::{identifiers, is_identifier_char, leading_identifier};
 
 /// A definition says what it defines early in its line.
 pub const MAX_LINE_BYTES: usize = 240;
 
-/// Calls that declare a group of tests, and one test.
-pub(super) const SUITES: &[&str] = &["describe", "context", "suite"];
-pub(super) const CASES: &[&str] = &["it", "test", "specify"];
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Definition {
+    pub kind: Kind,
+    /// Where the name stands in the line.
+    pub name: Span,
+}
 
-/// What a line defines, and where in the line its name stands.
-pub fn definition(line: &str) -> Option<(Kind, Span)> {
-    let line = clip(line, MAX_LINE_BYTES).trim_end();
-    let mut rest = line.trim_start();
-    let at_margin = rest.len() == line.len();
-    let name_at = |kind, rest: &str| {
-        let start = line.len() - rest.len();
-        Some((kind, start..start + leading_name(rest).len())).filter(|(_, span)| !span.is_empty())
-    };
-    if let Some(name) = rest
-        .strip_prefix("#define ")
-        .or(rest.strip_prefix("macro_rules! "))
-    {
-        return name_at(Kind::Value, name.trim_start());
+/// What a line defines, with the rest of the line from the name on.
+struct Found<'a> {
+    kind: Kind,
+    from_name: &'a str,
+}
+
+impl<'a> Found<'a> {
+    fn some(kind: Kind, from_name: &'a str) -> Option<Self> {
+        Some(Self { kind, from_name })
     }
-    let mut is_constant = false;
+}
+
+pub fn definition(line: &str) -> Option<Definition> {
+    let line = clip(line, MAX_LINE_BYTES).trim_end();
+    let Found { kind, from_name } = find_definition(line)?;
+    let start = line.len() - from_name.len();
+    let name = start..start + leading_identifier(from_name).len();
+    (!name.is_empty()).then_some(Definition { kind, name })
+}
+
+/// What a call of `function` declares, as `describe("retries", …)` declares a suite.
+pub(super) fn kind_of_test_call(function: &str) -> Option<Kind> {
+    match function {
+        "describe" | "context" | "suite" => Some(Kind::Suite),
+        "it" | "test" | "specify" => Some(Kind::Test),
+        _ => None,
+    }
+}
+
+/// Whether a function is a test, by its name or by the attributes that stand before it.
+pub(super) fn is_test_function(name: &str, before_name: &str) -> bool {
+    let mut lines = before_name.lines().map(str::trim);
+    name.starts_with("test_")
+        || lines.any(|line| line == "@Test" || line.starts_with("#[") && line.ends_with("test]"))
+}
+
+/// `p`, from Go's `func (p *Pool) close()`.
+pub(super) fn receiver_variable(signature: &str) -> Option<&str> {
+    Some(leading_identifier(signature.strip_prefix("func (")?))
+}
+
+/// The capitalised names that follow a type's own name in its header, outside any `<…>`.
+pub(super) fn bases(header: &str) -> Vec<String> {
+    let header = header.split(['{', ';']).next().unwrap_or_default();
+    let mut bases = Vec::new();
+    for span in identifiers(header).skip(1) {
+        let before = &header[..span.start];
+        let is_in_generics =
+            before.matches('<').count() > before.matches('>').count() && header.contains('>');
+        let name = &header[span];
+        let is_capitalised = name.trim_start_matches('_').starts_with(char::is_uppercase);
+        if is_capitalised && name.len() > 1 && !is_in_generics {
+            bases.push(name.to_owned());
+        }
+    }
+    bases
+}
+
+/// Steps over modifiers until a keyword says what follows, or shows that the line is a statement.
+fn find_definition(line: &str) -> Option<Found<'_>> {
+    let code = line.trim_start();
+    if let Some(name) = (code.strip_prefix("#define ")).or(code.strip_prefix("macro_rules! ")) {
+        return Found::some(Kind::Value, name.trim_start());
+    }
+    let mut rest = code;
+    let mut is_variable = false;
     loop {
-        let word = leading_name(rest);
+        let word = leading_identifier(rest);
         let after = &rest[word.len()..];
         let next = after.trim_start_matches([' ', '\t', '*']);
-        let is_keyword = next.len() < after.len();
+        let stands_alone = next.len() < after.len();
         match word {
-            "" if rest.starts_with('<') && rest.len() < line.trim_start().len() => break,
+            // Java's `static <T> T name(`.
+            "" if rest.starts_with('<') && rest.len() < code.len() => break,
             "" => return None,
             "pub" if after.starts_with('(') => rest = after.split_once(") ")?.1,
-            "impl" => return name_at(Kind::Type, implemented_type(after)),
+            "impl" => return Found::some(Kind::Extension, implemented_type(after)),
             "func" if next.starts_with('(') => {
-                return name_at(Kind::Function, next.split_once(") ")?.1);
+                return Found::some(Kind::Function, next.split_once(") ")?.1);
             }
-            "def" | "defp" | "fn" | "func" | "fun" | "function" | "sub" | "proc" if is_keyword => {
-                return name_at(Kind::Function, next.strip_prefix("self.").unwrap_or(next));
+            "def" | "defp" | "fn" | "func" | "fun" | "function" | "sub" | "proc"
+                if stands_alone =>
+            {
+                return Found::some(Kind::Function, next.strip_prefix("self.").unwrap_or(next));
+            }
+            "extension" if stands_alone && names_type(word, next) => {
+                return Found::some(Kind::Extension, next);
             }
             "class" | "struct" | "enum" | "union" | "trait" | "interface" | "protocol"
             | "object" | "record" | "type" | "module" | "defmodule" | "data" | "newtype"
-            | "extension"
-                if is_keyword && names_type(word, next) =>
+                if stands_alone && names_type(word, next) =>
             {
-                return name_at(Kind::Type, next.strip_prefix("class ").unwrap_or(next));
+                return Found::some(Kind::Type, next.strip_prefix("class ").unwrap_or(next));
             }
-            "const" | "let" | "var" | "val" if is_keyword => (rest, is_constant) = (next, true),
+            "const" | "let" | "var" | "val" if stands_alone => {
+                is_variable = true;
+                rest = next;
+            }
             "pub" | "export" | "default" | "async" | "static" | "public" | "private"
             | "protected" | "internal" | "final" | "abstract" | "override" | "open" | "sealed"
             | "unsafe" | "extern" | "inline" | "declare" | "typedef" | "partial" | "suspend"
             | "local" | "data"
-                if is_keyword =>
+                if stands_alone =>
             {
                 rest = next;
             }
@@ -67,112 +128,91 @@ pub fn definition(line: &str) -> Option<(Kind, Span)> {
             _ => break,
         }
     }
-    let has_modifier = rest.len() < line.trim_start().len() && !is_constant;
-    let (kind, name) =
-        assignment(rest, at_margin).or_else(|| signature(rest, at_margin, has_modifier))?;
-    name_at(kind, &rest[name..])
-}
-
-pub(super) fn leading_name(text: &str) -> &str {
-    &text[..text.find(|c| !is_identifier_char(c)).unwrap_or(text.len())]
+    let is_at_margin = code.len() == line.len();
+    let has_modifier = rest.len() < code.len() && !is_variable;
+    assignment(rest, is_at_margin).or_else(|| signature(rest, is_at_margin, has_modifier))
 }
 
 /// Whether `next` is a name that `keyword` defines, not a variable's type or the rest of a sentence.
 fn names_type(keyword: &str, next: &str) -> bool {
-    let after = next[leading_name(next).len()..].trim_start();
-    let is_c = matches!(keyword, "struct" | "enum" | "union");
-    let capital = next.starts_with(char::is_uppercase);
-    let opens = after.is_empty() || after.starts_with(['{', '<', ':', '(', '=']);
+    let after = next[leading_identifier(next).len()..].trim_start();
+    let is_capitalised = next.starts_with(char::is_uppercase);
+    let opens_body = after.is_empty() || after.starts_with(['{', '<', ':', '(', '=']);
     match keyword {
-        _ if is_c => opens || next.starts_with("class ") || after == ";" && capital,
-        "class" => capital || opens,
-        "type" => capital || after.starts_with("struct") || after.starts_with("interface"),
-        _ => capital && !next.ends_with('.'),
+        "struct" | "enum" | "union" => {
+            opens_body || next.starts_with("class ") || after == ";" && is_capitalised
+        }
+        "class" => is_capitalised || opens_body,
+        "type" => is_capitalised || after.starts_with("struct") || after.starts_with("interface"),
+        _ => is_capitalised && !next.ends_with('.'),
     }
 }
 
-/// `Pool`, from `<T> Drop for Pool<T> {`.
+/// `Pool<T> {`, from `<T> Drop for Pool<T> {`.
 fn implemented_type(header: &str) -> &str {
+    if let Some((_, name)) = header.split_once(" for ") {
+        return name.trim_start_matches(['&', ' ']);
+    }
     let mut depth = 0;
-    let outside_generics = |c| {
-        depth += i32::from(c == '<') - i32::from(c == '>');
-        depth == 0 && c == ' '
-    };
-    let split = header
-        .split_once(" for ")
-        .or_else(|| header.split_once(outside_generics));
-    split.map_or("", |(_, name)| name.trim_start_matches(['&', ' ']))
+    for (at, c) in header.char_indices() {
+        match c {
+            '<' => depth += 1,
+            '>' => depth -= 1,
+            ' ' if depth == 0 => return header[at..].trim_start_matches(['&', ' ']),
+            _ => {}
+        }
+    }
+    ""
 }
 
 /// `a.name = function`, `name: (x) =>`, or at the margin `NAME = …` and Haskell's `name :: …`.
-fn assignment(line: &str, at_margin: bool) -> Option<(Kind, usize)> {
-    let target = line.find(|c| !is_identifier_char(c) && c != '.')?;
-    let name = line[..target].rfind('.').map_or(0, |dot| dot + 1);
-    let value = line[target..]
-        .trim_start()
-        .strip_prefix(['=', ':'])
-        .filter(|value| !value.starts_with('='))?;
+fn assignment(code: &str, is_at_margin: bool) -> Option<Found<'_>> {
+    let (target, rest) = code.split_at(code.find(|c| !is_identifier_char(c) && c != '.')?);
+    let value = rest.trim_start().strip_prefix(['=', ':'])?;
+    if value.starts_with('=') {
+        return None;
+    }
     let value = value.trim_start();
     let is_arrow = (value.starts_with('(') || value.starts_with("async"))
         && value.contains("=>")
         && !value.ends_with(';');
-    if value.starts_with("function")
+    let is_function = is_arrow
+        || value.starts_with("function")
         || value.starts_with("async function")
-        || is_arrow
-        || at_margin && value.starts_with(": ")
-    {
-        return Some((Kind::Function, name));
+        || is_at_margin && value.starts_with(": ");
+    let name_start = target.rfind('.').map_or(0, |dot| dot + 1);
+    if is_function {
+        Found::some(Kind::Function, &code[name_start..])
+    } else if is_at_margin && name_start == 0 && code.contains('=') && !rest.starts_with("::") {
+        Found::some(Kind::Value, code)
+    } else {
+        None
     }
-    (at_margin && name == 0 && line.contains('=') && !line[target..].starts_with("::"))
-        .then_some((Kind::Value, 0))
 }
 
 /// `int name(`, `Owner::name(`, `name(a, b) {`.
-fn signature(line: &str, at_margin: bool, has_modifier: bool) -> Option<(Kind, usize)> {
-    let (head, tail) = line.split_once('(')?;
-    if tail.starts_with(['\'', '"', '`']) {
-        return None;
-    }
-    let is_plain = head
+fn signature(code: &str, is_at_margin: bool, has_modifier: bool) -> Option<Found<'_>> {
+    let (head, tail) = code.split_once('(')?;
+    let is_types_and_names = head
         .chars()
         .all(|c| is_identifier_char(c) || " \t*&:<>,[]?~".contains(c));
-    let name = identifiers(head)
-        .last()
-        .filter(|name| name.end == head.len())?;
-    let has_body = tail.ends_with('{') && tail.matches(')').count() > tail.matches('(').count();
-    let is_typed = name.start > 0 && !head.contains(": ") && head.split_whitespace().count() <= 3;
-    let is_open = !tail.ends_with(';')
-        && (at_margin || has_modifier || is_typed && head.starts_with("void "));
-    (is_plain
-        && (has_body
-            || is_open && (is_typed || !tail.ends_with(')') || has_modifier || head.contains('_'))))
-    .then_some((Kind::Function, name.start))
-}
-
-/// The capitalised names that follow a type's own name in its header, outside any `<…>`.
-pub(super) fn bases(header: &str) -> Vec<String> {
-    let header = header.split(['{', ';']).next().unwrap_or_default();
-    let in_generics = |at: usize| {
-        header[..at].matches('<').count() > header[..at].matches('>').count()
-            && header.contains('>')
-    };
-    let names = identifiers(header)
-        .skip(1)
-        .filter(|span| !in_generics(span.start))
-        .map(|span| &header[span]);
-    names
-        .filter(|name| {
-            name.len() > 1 && name.trim_start_matches('_').starts_with(char::is_uppercase)
-        })
-        .map(Into::into)
-        .collect()
-}
-
-pub fn is_comment(line: &str) -> bool {
-    ["//", "/*", "* ", "*/", "# ", "-- "]
-        .iter()
-        .any(|mark| line.trim_start().starts_with(mark))
-        || matches!(line.trim(), "*" | "#")
+    if !is_types_and_names || tail.starts_with(['\'', '"', '`']) {
+        return None;
+    }
+    let name = identifiers(head).last()?;
+    if name.end < head.len() {
+        return None;
+    }
+    let opens_body = tail.ends_with('{') && tail.matches(')').count() > tail.matches('(').count();
+    let has_type = name.start > 0 && !head.contains(": ") && head.split_whitespace().count() <= 3;
+    let body_may_follow = !tail.ends_with(';')
+        && (is_at_margin || has_modifier || has_type && head.starts_with("void "));
+    let is_unlike_call = has_type || has_modifier || !tail.ends_with(')') || head.contains('_');
+    if opens_body || body_may_follow && is_unlike_call {
+        Found::some(Kind::Function, &code[name.start..])
+    } else {
+        None
+    }
 }
 
 #[cfg(test)]
@@ -180,7 +220,7 @@ mod tests {
     use super::*;
 
     fn defined(line: &str) -> Option<&str> {
-        definition(line).map(|(_, name)| &line[name])
+        definition(line).map(|found| &line[found.name])
     }
 
     #[test]

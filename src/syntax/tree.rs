@@ -1,55 +1,57 @@
-//! Finds declarations with tree-sitter, guided by a row of the language table.
+//! Finds declarations in a syntax tree, guided by a row of the language table.
 //!
-//! It walks the tree by hand, because compiling a `Query` can take longer than a whole search.
+//! It walks the tree by hand, because compiling a tree-sitter query can take longer than a search.
 
-use std::ops::ControlFlow;
+use tree_sitter::Node;
 
-use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
-
-use super::languages::Grammar;
-use super::shape::{self, CASES, SUITES};
-use super::{Declaration, Kind};
+use super::grammar::Grammar;
+use super::naming::{self, MAX_NAME_BYTES, field, text_of};
+use super::parser::{ParseError, Parser};
+use super::shape;
+use super::symbol::{Declaration, Kind, Name};
 use crate::cancel::Cancel;
 use crate::lines::{Span, Text, clip};
-use crate::words::identifiers;
 
-/// Where functions nest, one longer than this is opened up.
-const MODULE_LINES: usize = 80;
-/// Declarations nest no deeper than this in code that people write. It also bounds the recursion.
+/// Where a function may be a module, one longer than this is searched for declarations.
+const MODULE_FUNCTION_LINES: usize = 80;
+/// Nodes nest no deeper than this in code that people write. It also bounds the recursion.
 const MAX_DEPTH: usize = 200;
-const MAX_NAME_BYTES: usize = 120;
-
-/// The parser reports progress about every hundred steps, and sound code takes under one step a
-/// byte. Counting steps, not time, ends a runaway error recovery at the same place in every run.
-const BYTES_PER_REPORT: usize = 8;
-const SPARE_REPORTS: usize = 200;
+/// The body of a macro is parsed again at each level, so a level costs this much of the depth.
+const MACRO_DEPTH: usize = MAX_DEPTH / 5;
+/// A function may be wrapped this deep and still be what a binding names: `memo(() => …)`.
+const WRAPPED_LAMBDA_DEPTH: usize = 2;
+const MAX_HEADER_BYTES: usize = 480;
 
 pub(super) struct Parsed {
+    /// By their starts, outer before inner.
     pub declarations: Vec<Declaration>,
     pub has_errors: bool,
 }
 
-/// `None` if the parse was cancelled or ran away.
-pub(super) fn declarations(grammar: &Grammar, text: &Text, cancel: &Cancel) -> Option<Parsed> {
-    let mut parser = Parser::new();
-    parser.set_language(&(grammar.load)()).ok()?;
+/// The declarations of `text`, as it reads without its `omitted` parts.
+pub(super) fn declarations(
+    grammar: &Grammar,
+    text: &Text,
+    omitted: &[Span],
+    cancel: &Cancel,
+) -> Result<Parsed, ParseError> {
     let mut reader = Reader {
+        parser: Parser::new(grammar, text, omitted, cancel),
         grammar,
         text,
-        cancel,
-        parser,
+        source: text.as_str(),
         found: Vec::new(),
         lead_in: None,
     };
-    let tree = reader.parse(None)?;
-    reader.children(tree.root_node(), Within::File, 0);
-    Some(Parsed {
+    let tree = reader.parser.parse(0..reader.source.len())?;
+    reader.visit_children(tree.root_node(), Within::File, 0)?;
+    Ok(Parsed {
         declarations: reader.found,
         has_errors: tree.root_node().has_error(),
     })
 }
 
-/// The innermost declaration around a node.
+/// The innermost declaration around a node. A module counts as the file.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Within {
     File,
@@ -57,177 +59,193 @@ enum Within {
     Body,
 }
 
+/// What a node declares.
+struct Declared {
+    kind: Kind,
+    name: Name,
+}
+
 struct Reader<'a> {
+    parser: Parser<'a>,
     grammar: &'a Grammar,
     text: &'a Text,
-    cancel: &'a Cancel,
-    parser: Parser,
+    source: &'a str,
     found: Vec<Declaration>,
     /// The latest unbroken run of comments and decorators.
     lead_in: Option<Span>,
 }
 
-impl<'a> Reader<'a> {
-    fn parse(&mut self, part: Option<tree_sitter::Range>) -> Option<Tree> {
-        let source = self.text.as_str().as_bytes();
-        let bytes = part.map_or(source.len(), |part| part.end_byte - part.start_byte);
-        let mut reports = 0..SPARE_REPORTS + bytes / BYTES_PER_REPORT;
-        let mut progress = |_: &ParseState| match reports.next() {
-            Some(_) if !self.cancel.is_raised() => ControlFlow::Continue(()),
-            _ => ControlFlow::Break(()),
-        };
-        self.parser.reset();
-        self.parser.set_included_ranges(part.as_slice()).ok()?;
-        let options = ParseOptions::new().progress_callback(&mut progress);
-        self.parser.parse_with_options(
-            &mut |at, _| source.get(at..).unwrap_or_default(),
-            None,
-            Some(options),
-        )
-    }
-
-    fn children(&mut self, node: Node, within: Within, depth: usize) {
+impl Reader<'_> {
+    fn visit_children(
+        &mut self,
+        node: Node,
+        within: Within,
+        depth: usize,
+    ) -> Result<(), ParseError> {
         if depth < MAX_DEPTH && node.named_child_count() > 0 {
-            node.named_children(&mut node.walk())
-                .for_each(|child| self.visit(child, within, depth + 1));
+            for child in node.named_children(&mut node.walk()) {
+                self.visit(child, within, depth + 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn visit(&mut self, node: Node, within: Within, depth: usize) -> Result<(), ParseError> {
+        let node_kind = node.kind();
+        if is_comment(node_kind) || self.grammar.lead_ins.contains(&node_kind) {
+            self.note_lead_in(node);
+            return Ok(());
+        }
+        if self.grammar.macro_calls.contains(&node_kind) {
+            return self.visit_macro_body(node, within, depth);
+        }
+        let Some(declared) = self.classify(node, node_kind, within) else {
+            return self.visit_children(node, within, depth);
+        };
+        let kind = declared.kind;
+        self.record(node, declared);
+        let may_be_module =
+            self.grammar.has_module_functions && line_count(node) > MODULE_FUNCTION_LINES;
+        match kind {
+            Kind::Module => self.visit_children(node, Within::File, depth),
+            _ if kind.is_type() => self.visit_children(node, Within::Type, depth),
+            _ if kind.is_function() && !may_be_module => Ok(()),
+            _ => self.visit_children(node, Within::Body, depth),
         }
     }
 
-    fn visit(&mut self, node: Node, within: Within, depth: usize) {
-        let kind = node.kind();
-        if kind.ends_with("comment") || self.grammar.lead_ins.contains(&kind) {
-            return self.note_lead_in(node);
-        }
-        if self.grammar.macro_calls.contains(&kind) {
-            return self.read_macro_body(node, within, depth);
-        }
-        let Some((kind, name, anchor)) = self.classify(node, within) else {
-            return self.children(node, within, depth);
-        };
-        let (mut span, bases) = (
-            node.byte_range(),
-            if kind == Kind::Type {
-                self.bases(node, anchor)
-            } else {
-                Vec::new()
-            },
-        );
-        if let Some(lead_in) = self
-            .lead_in
-            .take()
-            .filter(|lead_in| self.adjoins(lead_in, span.start))
+    fn record(&mut self, node: Node, Declared { kind, name }: Declared) {
+        let mut span = node.byte_range();
+        if let Some(lead_in) = self.lead_in.take()
+            && self.adjoins(&lead_in, span.start)
         {
             span.start = lead_in.start;
         }
+        let bases = if kind.is_type() {
+            self.bases(node, &name)
+        } else {
+            Vec::new()
+        };
         self.found.push(Declaration {
             name,
             kind,
             span,
-            anchor,
             bases,
         });
-        match kind {
-            Kind::Type => self.children(node, Within::Type, depth),
-            Kind::Function if !self.grammar.nests || height(node) <= MODULE_LINES => {}
-            _ => self.children(node, Within::Body, depth),
+    }
+
+    fn classify(&self, node: Node, node_kind: &str, within: Within) -> Option<Declared> {
+        let grammar = self.grammar;
+        if grammar.functions.contains(&node_kind) {
+            self.function(node)
+        } else if grammar.types.contains(&node_kind) {
+            self.type_definition(node)
+        } else if grammar.modules.contains(&node_kind) {
+            node.child_by_field_name("body")?;
+            let name = naming::declared_name(node, self.source)?;
+            Some(Declared {
+                kind: Kind::Module,
+                name,
+            })
+        } else if grammar.bindings.contains(&node_kind) {
+            self.binding(node, within)
+        } else if grammar.test_calls.contains(&node_kind) {
+            self.test_call(node)
+        } else {
+            None
         }
     }
 
-    /// What a node declares, if anything: its kind, its name, and where that is written.
-    fn classify(&self, node: Node, within: Within) -> Option<(Kind, String, usize)> {
-        let (grammar, kind) = (self.grammar, node.kind());
-        let declared = if grammar.functions.contains(&kind) {
-            // After an unknown macro, C++ takes `namespace detail { … }` for a function with no parameters.
-            node.child_by_field_name("declarator")
-                .is_none_or(|head| self.source(head).contains('('))
-                .then_some(Kind::Function)?
-        } else if grammar.types.contains(&kind) {
-            // C writes `struct point` to use the type as well as to define it.
-            (!kind.ends_with("_specifier") || node.child_by_field_name("body").is_some())
-                .then_some(Kind::Type)?
-        } else if grammar.bindings.contains(&kind) {
-            return self.binding(node, within);
-        } else if grammar.test_calls.contains(&kind) {
-            return self.test(node);
-        } else {
+    fn function(&self, node: Node) -> Option<Declared> {
+        // After an unknown macro, C++ takes `namespace detail { … }` for a function.
+        let declarator = node.child_by_field_name("declarator");
+        if declarator.is_some_and(|head| !text_of(head, self.source).contains('(')) {
             return None;
-        };
-        let (name, anchor) = match name_node(node) {
-            Some(name) => (self.spell(name), name.start_byte()),
-            None if declared == Kind::Function => (self.keyword_name(node)?, node.start_byte()),
-            None => return None,
-        };
-        let receiver = node.child_by_field_name("receiver").and_then(|receiver| {
-            let written = self.source(receiver).split('[').next()?;
-            identifiers(written).last().map(|span| &written[span])
-        });
-        Some((
-            declared,
-            receiver
-                .map(|owner| format!("{owner}.{name}"))
-                .unwrap_or(name),
-            anchor,
-        ))
+        }
+        let name = naming::declared_name(node, self.source)
+            .or_else(|| naming::keyword_name(node, self.source))?;
+        Some(Declared {
+            kind: Kind::Function,
+            name,
+        })
     }
 
-    fn binding(&self, node: Node, within: Within) -> Option<(Kind, String, usize)> {
-        let value = ["value", "right"]
-            .iter()
-            .find_map(|field| node.child_by_field_name(field));
+    fn type_definition(&self, node: Node) -> Option<Declared> {
+        // C writes `struct point` to use the type as well as to define it.
+        if node.kind().ends_with("_specifier") && node.child_by_field_name("body").is_none() {
+            return None;
+        }
+        let keyword = node.child_by_field_name("declaration_kind");
+        let is_extension = node.kind() == "impl_item"
+            || keyword.is_some_and(|keyword| keyword.kind() == "extension");
+        Some(Declared {
+            kind: if is_extension {
+                Kind::Extension
+            } else {
+                Kind::Type
+            },
+            name: naming::declared_name(node, self.source)?,
+        })
+    }
+
+    fn binding(&self, node: Node, within: Within) -> Option<Declared> {
+        let value = field(node, &["value", "right"]);
         // `export` also wraps declarations, which name themselves.
         if node.kind() == "export_statement" && value.is_none_or(|value| value.kind() == "class") {
             return None;
         }
-        let lambda = self.lambda_in(value.unwrap_or(node), 3);
-        let kind = match lambda {
-            Some(_) if within != Within::Body || height(node) > 2 => Kind::Function,
-            _ if value.is_some_and(|value| self.grammar.types.contains(&value.kind())) => {
-                value.and_then(name_node).is_none().then_some(Kind::Type)?
-            }
-            None if within == Within::File && height(node) > 1 && node.kind() != "pair" => {
-                if node.kind().contains("type") {
-                    Kind::Type
-                } else {
-                    Kind::Value
-                }
-            }
-            _ => return None,
+        let lambda = self.lambda_in(value.unwrap_or(node), WRAPPED_LAMBDA_DEPTH);
+        let class = value.filter(|value| self.grammar.types.contains(&value.kind()));
+        let kind = if lambda.is_some() {
+            (within != Within::Body || line_count(node) > 2).then_some(Kind::Function)?
+        } else if let Some(class) = class {
+            // A class that has a name of its own is found by that.
+            naming::name_node(class).is_none().then_some(Kind::Type)?
+        } else if within != Within::File || line_count(node) == 1 || node.kind() == "pair" {
+            return None;
+        } else if node.kind().contains("type") {
+            Kind::Type
+        } else {
+            Kind::Value
         };
-        let Some(written) = name_node(node) else {
-            let own = lambda.and_then(|lambda| lambda.child_by_field_name("name"));
-            return Some((
-                kind,
-                own.map_or("default".into(), |own| self.spell(own)),
-                node.start_byte(),
-            ));
-        };
-        let name = self.spell(written).replace(".prototype.", ".");
-        let short = ["module.exports.", "exports.", "this."]
-            .iter()
-            .find_map(|prefix| name.strip_prefix(prefix));
-        match (
-            name.as_str(),
-            lambda.and_then(|lambda| lambda.child_by_field_name("name")),
-        ) {
-            ("module.exports", Some(own)) => Some((kind, self.spell(own), own.start_byte())),
-            ("module.exports", None) if lambda.is_none() => None,
-            ("", _) => None,
-            _ => Some((
-                kind,
-                short.unwrap_or(&name).to_owned(),
-                written.start_byte(),
-            )),
-        }
+        let name = self.bound_name(node, lambda)?;
+        Some(Declared { kind, name })
     }
 
-    /// The function that a value is, or wraps within `depth` levels: `memo(() => …)`.
+    /// The name that a binding gives, less JavaScript's ways of exporting it.
+    fn bound_name(&self, binding: Node, lambda: Option<Node>) -> Option<Name> {
+        let lambdas_own = lambda
+            .and_then(|lambda| lambda.child_by_field_name("name"))
+            .map(|name| naming::written_name(name, self.source));
+        let Some(target) = naming::name_node(binding) else {
+            let start = binding.start_byte();
+            return lambdas_own.or(Some(Name::plain("default", start..start)));
+        };
+        let mut name = naming::written_name(target, self.source);
+        let parts: Vec<&str> = name.parts().collect();
+        let exporting_parts = match parts[..] {
+            [""] => return None,
+            ["module", "exports"] if lambdas_own.is_some() || lambda.is_none() => {
+                return lambdas_own;
+            }
+            ["module", "exports", _, ..] => 2,
+            ["exports" | "this", _, ..] => 1,
+            _ => 0,
+        };
+        name.qualifiers.drain(..exporting_parts);
+        Some(name)
+    }
+
+    /// The function that a value is, or wraps within `depth` levels.
     fn lambda_in<'t>(&self, value: Node<'t>, depth: usize) -> Option<Node<'t>> {
-        if self.grammar.lambdas.contains(&value.kind()) {
+        let kind = value.kind();
+        if self.grammar.lambdas.contains(&kind) {
             return Some(value);
         }
         let is_collection =
-            ["object", "array", "class", "dictionary", "list", "hash"].contains(&value.kind());
-        if depth <= 1 && !value.kind().starts_with("accessor") || is_collection {
+            ["object", "array", "class", "dictionary", "list", "hash"].contains(&kind);
+        // C# keeps the body of a property further down, under its accessors.
+        if is_collection || depth == 0 && !kind.starts_with("accessor") {
             return None;
         }
         value
@@ -236,192 +254,85 @@ impl<'a> Reader<'a> {
     }
 
     /// `describe("retries", …)` and `it("waits", …)`, also as `it.only` and `RSpec.describe`.
-    fn test(&self, call: Node) -> Option<(Kind, String, usize)> {
-        let callee = self.source(
-            call.child_by_field_name("function")
-                .or(call.child_by_field_name("method"))?,
-        );
-        let callee = clip(callee, MAX_NAME_BYTES).split('.').next()?;
-        let kind = [(SUITES, Kind::Value), (CASES, Kind::Function)]
-            .iter()
-            .find(|(names, _)| names.contains(&callee))?
-            .1;
+    fn test_call(&self, call: Node) -> Option<Declared> {
+        let function = text_of(field(call, &["function", "method"])?, self.source);
+        let kind = shape::kind_of_test_call(clip(function, MAX_NAME_BYTES).split('.').next()?)?;
         let arguments = call.child_by_field_name("arguments")?;
-        let has_body =
-            call.child_by_field_name("block").is_some() || self.lambda_in(arguments, 2).is_some();
-        let title = clip(
-            self.source(arguments.named_child(0).filter(|_| has_body)?),
-            MAX_NAME_BYTES,
-        );
-        let title: Vec<_> = title
-            .trim_matches(['"', '\'', '`'])
-            .split(['.', ' ', '\n'])
-            .filter(|w| !w.is_empty())
-            .collect();
-        Some((kind, title.join(" "), call.start_byte()))
+        // Without a body it is an ordinary call, such as `test(pattern)`.
+        (call.child_by_field_name("block")).or_else(|| self.lambda_in(arguments, 1))?;
+        let name = naming::test_title(call, arguments.named_child(0)?, self.source);
+        Some(Declared { kind, name })
     }
 
-    fn read_macro_body(&mut self, call: Node, within: Within, depth: usize) {
-        let Some(body) = call
-            .children(&mut call.walk())
-            .last()
-            .filter(|_| within != Within::Body)
-        else {
-            return;
+    fn visit_macro_body(
+        &mut self,
+        call: Node,
+        within: Within,
+        depth: usize,
+    ) -> Result<(), ParseError> {
+        let Some(body) = call.children(&mut call.walk()).last() else {
+            return Ok(());
         };
-        let source = self.source(body);
-        if !source.starts_with('{')
-            || !["fn ", "struct ", "enum ", "trait "]
-                .iter()
-                .any(|item| source.contains(item))
+        let text = text_of(body, self.source);
+        let has_items = ["fn ", "struct ", "enum ", "trait "]
+            .iter()
+            .any(|keyword| text.contains(keyword));
+        if within == Within::Body || !text.starts_with('{') || !text.ends_with('}') || !has_items {
+            return Ok(());
+        }
+        match self
+            .parser
+            .parse(body.start_byte() + 1..body.end_byte() - 1)
         {
-            return;
-        }
-        let (Some(open), Some(close)) = (
-            body.child(0),
-            body.child(body.child_count().saturating_sub(1)),
-        ) else {
-            return;
-        };
-        let inside = tree_sitter::Range {
-            start_byte: open.end_byte(),
-            start_point: open.end_position(),
-            end_byte: close.start_byte(),
-            end_point: close.start_position(),
-        };
-        if let Some(tree) = self.parse(Some(inside)) {
-            // Each level parses its text again, so macros may nest only a few deep.
-            self.children(tree.root_node(), within, depth + MAX_DEPTH / 5);
+            Ok(tree) => self.visit_children(tree.root_node(), within, depth + MACRO_DEPTH),
+            Err(ParseError::TooCostly) => Ok(()),
+            Err(cancelled) => Err(cancelled),
         }
     }
 
+    /// Adds a comment or a decorator to the current lead-in, or starts a new one with it.
     fn note_lead_in(&mut self, node: Node) {
-        let mut span = node.start_byte()..node.start_byte() + self.source(node).trim_end().len();
+        let text = text_of(node, self.source).trim_end();
+        let span = node.start_byte()..node.start_byte() + text.len();
         let line_start = self.text.line_span(self.text.line_at(span.start)).start;
-        let before = self
-            .text
-            .as_str()
-            .get(line_start..span.start)
-            .unwrap_or_default();
-        let trails_code = node.kind().ends_with("comment")
-            && before.bytes().any(|byte| !byte.is_ascii_whitespace());
-        match self.lead_in.take() {
-            Some(run)
-                if self.adjoins(&run, span.start) && (!trails_code || run.end > line_start) =>
-            {
-                span.start = run.start
-            }
-            _ if trails_code
-                || self.source(node).starts_with("#!")
-                || self.source(node).starts_with("//!") =>
-            {
-                return;
-            }
-            _ => {}
-        }
-        self.lead_in = Some(span);
+        let before = self.source.get(line_start..span.start).unwrap_or_default();
+        let follows_code = is_comment(node.kind()) && !before.trim_ascii_start().is_empty();
+        let is_about_file = text.starts_with("#!") || text.starts_with("//!");
+
+        let run = self.lead_in.take();
+        self.lead_in = match run.filter(|run| self.adjoins(run, span.start)) {
+            Some(run) if !follows_code || run.end > line_start => Some(run.start..span.end),
+            _ if follows_code || is_about_file => None,
+            _ => Some(span),
+        };
     }
 
     /// Whether only modifiers and at most one line break stand between a lead-in and `start`.
     fn adjoins(&self, lead_in: &Span, start: usize) -> bool {
-        self.text
-            .as_str()
-            .get(lead_in.end..start)
-            .is_some_and(|gap| {
-                gap.len() < MAX_NAME_BYTES
-                    && gap.matches('\n').count() <= 1
-                    && !gap.contains([';', '{', '}'])
-            })
+        self.source.get(lead_in.end..start).is_some_and(|gap| {
+            gap.len() < MAX_NAME_BYTES
+                && gap.matches('\n').count() <= 1
+                && !gap.contains([';', '{', '}'])
+        })
     }
 
-    /// The capitalised names between a type's own name and its body.
-    fn bases(&self, node: Node, anchor: usize) -> Vec<String> {
-        let body = node
-            .child_by_field_name("body")
-            .map_or(node.end_byte(), |body| body.start_byte());
-        let header = clip(
-            self.text.as_str().get(anchor..body).unwrap_or_default(),
-            4 * MAX_NAME_BYTES,
-        );
-        let mut bases = shape::bases(header);
-        bases.extend(
-            node.child_by_field_name("trait")
-                .map(|name| self.spell(name)),
-        );
+    /// The capitalised names between a type's own name and its body, and the trait of an `impl`.
+    fn bases(&self, node: Node, name: &Name) -> Vec<String> {
+        let body = node.child_by_field_name("body");
+        let header_end = body.map_or(node.end_byte(), |body| body.start_byte());
+        let header = self.source.get(name.span.start..header_end);
+        let mut bases = shape::bases(clip(header.unwrap_or_default(), MAX_HEADER_BYTES));
+        if let Some(implemented) = node.child_by_field_name("trait") {
+            bases.push(naming::written_name(implemented, self.source).own);
+        }
         bases
     }
-
-    /// For what has a keyword in place of a name: `init`, `constructor`, `operator +`.
-    fn keyword_name(&self, node: Node) -> Option<String> {
-        let head = clip(self.source(node), MAX_NAME_BYTES)
-            .split(['(', '{', '['])
-            .next()?;
-        identifiers(head).last().map(|span| head[span].to_owned())
-    }
-
-    /// A name as people say it: `Pool<T>::acquire` is `Pool.acquire`.
-    fn spell(&self, name: Node) -> String {
-        let written = clip(self.source(name), MAX_NAME_BYTES);
-        let (mut plain, mut depth) = (String::new(), 0usize);
-        for c in written.chars() {
-            match c {
-                '<' if !plain.ends_with("operator")
-                    && !plain.ends_with('<')
-                    && !plain.is_empty() =>
-                {
-                    depth += 1
-                }
-                '>' if depth > 0 => depth -= 1,
-                _ if depth == 0 && !c.is_whitespace() && !"\"'`".contains(c) => plain.push(c),
-                _ => {}
-            }
-        }
-        plain.replace("::", ".").trim_start_matches('.').to_owned()
-    }
-
-    fn source(&self, node: Node) -> &'a str {
-        self.text
-            .as_str()
-            .get(node.byte_range())
-            .unwrap_or_default()
-    }
 }
 
-fn height(node: Node) -> usize {
+fn is_comment(node_kind: &str) -> bool {
+    node_kind.ends_with("comment")
+}
+
+fn line_count(node: Node) -> usize {
     node.end_position().row - node.start_position().row + 1
-}
-
-/// Grammars agree on little more than these field names. C buries a name under its declarators.
-fn name_node(node: Node) -> Option<Node> {
-    let field = |node, names: &[&str]| {
-        names
-            .iter()
-            .find_map(|name| Node::child_by_field_name(&node, name))
-    };
-    let mut name = field(node, &["name", "declarator", "left", "key", "property"])
-        .or_else(|| {
-            field(node, &["type"])
-                .filter(|_| node.kind() == "impl_item" || node.kind() == "type_alias")
-        })
-        .or_else(|| {
-            node.named_children(&mut node.walk())
-                .find(|child| child.kind() == "variable_declaration")
-        })?;
-    loop {
-        let kind = name.kind();
-        let inner = match kind {
-            "generic_type" | "reference_type" | "pointer_type" => field(name, &["type"]),
-            "scoped_type_identifier" => field(name, &["name"]),
-            "variable_declaration" => name.named_child(0),
-            _ if kind.ends_with("declarator") => {
-                field(name, &["declarator"]).or_else(|| name.named_child(0))
-            }
-            _ if kind.ends_with("_pattern") || kind == "pattern_list" => return None,
-            _ => None,
-        };
-        match inner {
-            Some(inner) => name = inner,
-            None => return Some(name).filter(|name| !name.is_missing()),
-        }
-    }
 }

@@ -156,6 +156,18 @@ impl Inventory {
         pages.flat_map(|page| page.entries)
     }
 
+    /// Up to `count` files on both sides of `file` in the order of paths, nearest first.
+    pub fn neighbours(&self, file: FileId, count: usize) -> impl Iterator<Item = FileId> {
+        let total = self.entries.len();
+        let at_each_distance = (1..total)
+            .flat_map(move |distance| [file.0.checked_sub(distance), Some(file.0 + distance)]);
+        at_each_distance
+            .flatten()
+            .filter(move |&at| at < total)
+            .map(FileId)
+            .take(count)
+    }
+
     pub fn skip_counts(&self) -> BTreeMap<Skip, usize> {
         let mut counts = BTreeMap::new();
         for skipped in &self.skipped {

@@ -13,9 +13,7 @@ mod read;
 mod recheck;
 mod root;
 mod roots;
-pub mod secrets;
 mod skip;
-mod snapshot;
 mod system;
 mod walk;
 
@@ -27,5 +25,4 @@ pub use read::MAX_FILE_BYTES;
 pub use recheck::{Recheck, content_hash};
 pub use roots::{RootError, Workspace};
 pub use skip::Skip;
-pub use snapshot::Snapshot;
 pub use walk::{MAX_ENTRIES, Skim};

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::git::Repository;
+use super::inventory::Skipped;
 use super::policy::Policy;
 use super::read;
 use super::root::Root;
@@ -67,19 +68,30 @@ impl Workspace {
         read::text(&self.base.join(path))
     }
 
-    pub fn snapshot(&self, path: &Path) -> Result<super::Snapshot, Skip> {
-        Ok(super::Snapshot::new(
-            self.read(path)?,
-            !self.policy.include_sensitive,
-        ))
-    }
-
     /// The path by which the caller can open a path of the inventory.
     pub fn display(&self, path: &Path) -> PathBuf {
         let absolute = self.base.join(path);
         match self.root_of(&absolute) {
             Some(root) => root.display(&absolute),
             None => path.to_owned(),
+        }
+    }
+
+    /// As [`Self::display`], with a slash at the end.
+    pub fn display_directory(&self, path: &Path) -> PathBuf {
+        let shown = self.display(path);
+        if shown.as_os_str().is_empty() {
+            "./".into()
+        } else {
+            shown.join("")
+        }
+    }
+
+    pub fn display_skipped(&self, skipped: &Skipped) -> PathBuf {
+        if skipped.is_directory {
+            self.display_directory(&skipped.path)
+        } else {
+            self.display(&skipped.path)
         }
     }
 

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use tool::Tool;
 
 use super::args::McpArgs;
-use super::print;
+use super::console::print;
 use crate::cancel::{Cancel, Stop};
 
 /// Newest first. The little that this server uses is the same in all of them.

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use crate::cancel::Cancel;
 use crate::cli::args::{McpArgs, byte_limit};
-use crate::cli::searcher::{Searcher, start_pool};
+use crate::cli::scope::start_pool;
+use crate::cli::searcher::Searcher;
 use crate::render::{self, DEFAULT_OUTPUT_BYTES, Options};
 
 pub(super) const NAME: &str = "search";
@@ -88,15 +89,17 @@ impl Tool {
             None | Some("" | "." | "./") => self.roots.clone(),
             Some(path) => vec![self.confine(path.as_ref())?],
         };
-        let (workspace, question) = self.searcher.prepare(query, &paths)?;
-        let report = self.searcher.search(
-            &workspace,
-            &question,
+        let query = self.searcher.query(&query)?;
+        let workspace = self.searcher.workspace(&paths)?;
+        let _deadline = self.searcher.start_clock(cancel)?;
+        let report = crate::search::search(
+            workspace,
+            query,
             self.searcher.judge(None, cancel).as_ref(),
             cancel,
-        )?;
+        );
         let options = Options {
-            most_output_bytes: max_output_bytes.map_or(DEFAULT_OUTPUT_BYTES, byte_limit),
+            max_output_bytes: max_output_bytes.map_or(DEFAULT_OUTPUT_BYTES, byte_limit),
             ..Options::default()
         };
         Ok(String::from_utf8(render::render(&report, options))?)

@@ -1,0 +1,15 @@
+//! The model of the code, which needs no question: a [`Corpus`] of [`SourceFile`]s, each with its
+//! class, outline and secrets. Ranking, judging and reading are its three clients.
+
+mod class;
+mod corpus;
+pub mod excerpt;
+mod recent;
+pub mod references;
+mod secrets;
+mod source_file;
+
+pub use class::Class;
+pub use corpus::{Corpus, default_policy};
+pub use secrets::{Audience, MASK, Secrets, mask_prose};
+pub use source_file::{SourceFile, UnitId};

@@ -1,0 +1,181 @@
+//! A *source file* is a file's text at one moment. What is derived from it is worked out on first use.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::secrets::{Audience, MASK, Secrets};
+use crate::cancel::Cancel;
+use crate::lines::{Span, Text, join_spans};
+use crate::syntax::{Cancelled, Language, Outline, SymbolId, Unit};
+use crate::workspace::{FileId, content_hash};
+
+/// A file of this size is parsed whole in about the time that it takes to find what to leave out.
+const SMALL_FILE_BYTES: usize = 2_000;
+
+/// Names a unit by its bytes, so that it means the same in every outline of its file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct UnitId {
+    pub file: FileId,
+    pub start: usize,
+    pub end: usize,
+}
+
+impl UnitId {
+    pub fn new(file: FileId, unit: &Unit) -> Self {
+        Self {
+            file,
+            start: unit.span.start,
+            end: unit.span.end,
+        }
+    }
+
+    pub fn span(self) -> Span {
+        self.start..self.end
+    }
+}
+
+#[derive(Debug)]
+pub struct SourceFile {
+    pub id: FileId,
+    /// As in the inventory.
+    pub path: PathBuf,
+    pub language: &'static Language,
+    /// With its secrets still in it. Whatever leaves the process goes through [`Self::masked`].
+    pub text: Text,
+    masks_secrets: bool,
+    hash: OnceLock<blake3::Hash>,
+    secrets: OnceLock<Secrets>,
+    rough_outline: OnceLock<Arc<Outline>>,
+    outline: OnceLock<Arc<Outline>>,
+    partial_outline: Mutex<Option<PartialOutline>>,
+}
+
+#[derive(Debug)]
+struct PartialOutline {
+    outline: Arc<Outline>,
+    /// The spans that it was parsed for.
+    wanted: Vec<Span>,
+}
+
+impl SourceFile {
+    pub fn new(id: FileId, path: PathBuf, text: String, masks_secrets: bool) -> Self {
+        Self {
+            id,
+            language: Language::of(&path, &text),
+            path,
+            text: Text::new(text),
+            masks_secrets,
+            hash: OnceLock::new(),
+            secrets: OnceLock::new(),
+            rough_outline: OnceLock::new(),
+            outline: OnceLock::new(),
+            partial_outline: Mutex::new(None),
+        }
+    }
+
+    pub fn whole_span(&self) -> Span {
+        0..self.text.as_str().len()
+    }
+
+    pub fn hash(&self) -> blake3::Hash {
+        *self.hash.get_or_init(|| content_hash(self.text.as_str()))
+    }
+
+    /// The text of `span`, as `audience` may see it.
+    pub fn masked(&self, span: Span, audience: Audience) -> Cow<'_, str> {
+        self.secrets().mask(self.text.as_str(), span, audience)
+    }
+
+    /// A symbol's label, as `audience` may see it. A title or a heading can hold a secret.
+    pub fn masked_label<'a>(
+        &self,
+        outline: &'a Outline,
+        id: SymbolId,
+        audience: Audience,
+    ) -> &'a str {
+        let upwards = std::iter::successors(Some(id), |&id| outline[id].parent);
+        let mut names = upwards.map(|id| &outline[id].name.span);
+        if names.any(|name| self.secrets().are_in(name, audience)) {
+            MASK
+        } else {
+            &outline[id].label
+        }
+    }
+
+    /// The outline from the shape of the lines, which is for ranking and never for printing.
+    pub fn rough_outline(&self) -> Arc<Outline> {
+        let rough = || Arc::new(Outline::rough(self.language, &self.text));
+        Arc::clone(self.rough_outline.get_or_init(rough))
+    }
+
+    /// The outline with all of it parsed. A parse that is cancelled is not kept.
+    pub fn outline(&self, cancel: &Cancel) -> Result<Arc<Outline>, Cancelled> {
+        if let Some(outline) = self.outline.get() {
+            return Ok(Arc::clone(outline));
+        }
+        let parsed = Outline::parse(self.language, &self.text, cancel)?;
+        Ok(Arc::clone(self.outline.get_or_init(|| Arc::new(parsed))))
+    }
+
+    /// An outline that is parsed at `spans`, and at those of earlier calls, and may be rough
+    /// elsewhere. That is quick, so `cancel` stops it only if a large file must be parsed whole.
+    pub fn outline_around(
+        &self,
+        spans: &[Span],
+        cancel: &Cancel,
+    ) -> Result<Arc<Outline>, Cancelled> {
+        if self.outline.get().is_some() || self.whole_span().len() <= SMALL_FILE_BYTES {
+            return self.outline(&Cancel::default());
+        }
+        let mut partial = self
+            .partial_outline
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let (known, mut wanted) = match &*partial {
+            Some(partial) => (Arc::clone(&partial.outline), partial.wanted.clone()),
+            None => (self.rough_outline(), Vec::new()),
+        };
+        if spans.iter().all(|span| known.is_parsed(span)) {
+            return Ok(known);
+        }
+        wanted.extend_from_slice(spans);
+        let wanted = join_spans(wanted, 0);
+        let rough = self.rough_outline();
+        let Some(outline) = rough.parse_around(&wanted, self.language, &self.text) else {
+            return self.outline(cancel);
+        };
+        let outline = Arc::new(outline);
+        *partial = Some(PartialOutline {
+            outline: Arc::clone(&outline),
+            wanted,
+        });
+        Ok(outline)
+    }
+
+    fn secrets(&self) -> &Secrets {
+        self.secrets.get_or_init(|| {
+            if self.masks_secrets {
+                Secrets::find(self.text.as_str(), self.language)
+            } else {
+                Secrets::default()
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cancel::Stop;
+
+    #[test]
+    fn a_cancelled_parse_is_not_kept() {
+        let text = "def f():\n    return [1, 2, 3]\n".repeat(200);
+        let file = SourceFile::new(FileId(0), "a.py".into(), text, true);
+        let cancel = Cancel::default();
+        cancel.raise(Stop::Interrupted);
+        assert!(file.outline(&cancel).is_err());
+        assert_eq!(file.outline(&Cancel::default()).unwrap().units().len(), 200);
+    }
+}

@@ -1,0 +1,158 @@
+//! A *strategy* is how much of what it could ask a search means to ask. There are three, and all
+//! that differs between them is here.
+
+use super::preview::{BODY_BYTES, DIRECTORY_BYTES};
+
+/// How many percent of a pass each kind of item may take in one round.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shares {
+    pub directories: u64,
+    pub files: u64,
+    pub roles: u64,
+    pub sketches: u64,
+    pub bodies: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum FilePreview {
+    /// Its likeliest names and its best lines, in less room the lower it ranks.
+    Brief,
+    /// Its head, and an index or chunks of the rest.
+    Full,
+}
+
+/// Which files have their units judged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reading {
+    /// Of the files that the judge favours, this many in one round.
+    Likeliest(usize),
+    /// Every file of the tree, whatever the judge thinks of it.
+    Everything,
+}
+
+/// How the judge steers the walk through the directories.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Walk {
+    pub preview_bytes: usize,
+    /// Asks about a directory's children along with it, since there will be few rounds.
+    pub looks_ahead: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FollowUp {
+    /// In percent of a pass.
+    pub share: u64,
+    /// For the selected code that every request carries, and for one unit of it.
+    pub selected_bytes: usize,
+    pub unit_bytes: usize,
+    /// How many callers and callees are asked about.
+    pub references: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct Strategy {
+    /// The rounds of one pass.
+    pub rounds: [Shares; 3],
+    /// A confident answer ends the search. Otherwise it goes on until nothing is left to ask.
+    pub stops_when_confident: bool,
+    /// `None` if every directory is entered unasked.
+    pub walk: Option<Walk>,
+    pub file_preview: FilePreview,
+    /// Passes over data, and at first over tests and docs that nothing speaks for.
+    pub favours_source: bool,
+    pub reading: Reading,
+    /// A longer unit is sent as its signature and best parts.
+    pub body_bytes: usize,
+    /// In percent of a pass.
+    pub second_hearing_share: u64,
+    pub follow_up: FollowUp,
+}
+
+const NOTHING: Shares = Shares {
+    directories: 0,
+    files: 0,
+    roles: 0,
+    sketches: 0,
+    bodies: 0,
+};
+
+/// The likeliest first, as far as each share goes.
+pub(super) const BEST_FIRST: Strategy = Strategy {
+    // Find the files, then the units in them, then read those units.
+    rounds: [
+        Shares {
+            directories: 7,
+            files: 27,
+            bodies: 7,
+            ..NOTHING
+        },
+        Shares {
+            directories: 3,
+            files: 7,
+            roles: 3,
+            sketches: 19,
+            ..NOTHING
+        },
+        Shares {
+            bodies: 22,
+            ..NOTHING
+        },
+    ],
+    stops_when_confident: true,
+    walk: Some(Walk {
+        // About twenty names.
+        preview_bytes: 400,
+        looks_ahead: true,
+    }),
+    file_preview: FilePreview::Brief,
+    favours_source: true,
+    reading: Reading::Likeliest(12),
+    body_bytes: 3_600,
+    second_hearing_share: 40,
+    follow_up: FollowUp {
+        share: 10,
+        selected_bytes: 3_000,
+        unit_bytes: 1_400,
+        references: 6,
+    },
+};
+
+/// Every file of an admitted directory, and every unit of an admitted file.
+pub(super) const THOROUGH: Strategy = Strategy {
+    rounds: [Shares {
+        directories: 100,
+        files: 100,
+        roles: 100,
+        sketches: 0,
+        bodies: 100,
+    }; 3],
+    stops_when_confident: false,
+    walk: Some(Walk {
+        preview_bytes: DIRECTORY_BYTES,
+        looks_ahead: false,
+    }),
+    file_preview: FilePreview::Full,
+    favours_source: false,
+    reading: Reading::Likeliest(usize::MAX),
+    body_bytes: BODY_BYTES,
+    second_hearing_share: 40,
+    follow_up: FollowUp {
+        share: 10,
+        selected_bytes: 10_000,
+        unit_bytes: 3_000,
+        references: 200,
+    },
+};
+
+/// Every file and every unit, because the tree is small enough for one pass.
+pub(super) const WHOLE_TREE: Strategy = Strategy {
+    stops_when_confident: true,
+    walk: None,
+    file_preview: FilePreview::Brief,
+    reading: Reading::Everything,
+    follow_up: FollowUp {
+        share: 100,
+        ..THOROUGH.follow_up
+    },
+    ..THOROUGH
+};

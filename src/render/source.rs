@@ -1,0 +1,87 @@
+//! Writes one file's excerpts as a fenced block of numbered lines.
+
+use super::escape::{escape, fence};
+use super::options::Options;
+use super::style::{Page, Palette};
+use crate::code::excerpt::{Excerpt, SourceLine};
+use crate::report::ShownPath;
+
+/// A heading that gives the ranges, and the lines under it. Empty if there are no excerpts.
+pub(super) fn block(path: &ShownPath, excerpts: &[Excerpt], options: Options) -> String {
+    if excerpts.is_empty() {
+        return String::new();
+    }
+    let palette = Palette::of(options);
+    let ranges: Vec<String> = excerpts.iter().map(|it| it.range().to_string()).collect();
+    let mut page = Page::default();
+    page.line("");
+    page.line(format!(
+        "{}:{}",
+        palette.path(path),
+        palette.number(ranges.join(","))
+    ));
+    write_fenced(&mut page, excerpts, options);
+    page.0
+}
+
+/// The excerpts, with `…` wherever something is passed over, and a note of any masked lines.
+pub(super) fn write_fenced(page: &mut Page, excerpts: &[Excerpt], options: Options) {
+    let palette = Palette::of(options);
+    let lines = excerpts.iter().flat_map(|excerpt| &excerpt.lines);
+    let fence = palette.faint(fence(lines.clone().map(|line| &*line.text)));
+    page.line(&fence);
+    for (place, excerpt) in excerpts.iter().enumerate() {
+        if place > 0 {
+            page.line(palette.faint("…"));
+        }
+        for line in &excerpt.lines {
+            if options.line_numbers {
+                page.0.extend([&palette.number(line.number), ":"]);
+            }
+            page.line(line_text(line, options));
+        }
+    }
+    page.line(&fence);
+    if let Some(note) = masking_note(lines) {
+        page.line(palette.alert(note));
+    }
+}
+
+/// Says which of `lines` are not verbatim, if any are not.
+pub(super) fn masking_note<'a>(lines: impl Iterator<Item = &'a SourceLine>) -> Option<String> {
+    let masked = lines.filter(|line| line.is_masked);
+    let numbers: Vec<String> = masked.map(|line| line.number.to_string()).collect();
+    match &numbers[..] {
+        [] => None,
+        [number] => Some(format!(
+            "Not verbatim: a secret is masked on line {number}."
+        )),
+        _ => Some(format!(
+            "Not verbatim: secrets are masked on lines {}.",
+            numbers.join(", ")
+        )),
+    }
+}
+
+/// A line's text, with `…` at an end that is cut, and what was sought in colour.
+pub(super) fn line_text(line: &SourceLine, options: Options) -> String {
+    let safe = |text| {
+        if options.is_terminal {
+            escape(text)
+        } else {
+            text.into()
+        }
+    };
+    let mut written = String::from(if line.column > 1 { "…" } else { "" });
+    let mut done = 0;
+    for span in &line.highlights {
+        written += &safe(&line.text[done..span.start]);
+        written += &Palette::of(options).sought(safe(&line.text[span.clone()]));
+        done = span.end;
+    }
+    written += &safe(&line.text[done..]);
+    if line.is_cut_short {
+        written.push('…');
+    }
+    written
+}

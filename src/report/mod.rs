@@ -1,0 +1,19 @@
+//! What a command found, as plain owned data. Its fields, as they serialise, are the JSON output.
+//!
+//! Rendering may trim a report to its limits, and decides nothing else.
+
+mod file;
+mod forecast;
+mod inventory;
+mod json;
+mod notice;
+mod search;
+mod walk;
+
+pub use file::{Declaration, FileReport, Pointer, Role};
+pub use forecast::{Destination, Forecast, ForecastItem, ForecastRequest};
+pub use inventory::{DirectoryTotal, InventoryReport, ListedFile, SkippedPath};
+pub use json::{JudgeName, Schema, Score, ShownPath};
+pub use notice::{Notice, NoticeKind, Status, name_some};
+pub use search::{Omitted, Report, Stats, Strength};
+pub use walk::{issues_of_walk, warnings_of_walk};

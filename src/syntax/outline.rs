@@ -1,0 +1,269 @@
+//! A file's *outline* is its tree of symbols, and the units that they cut it into.
+//!
+//! Parsing a few large files costs as much as scanning a whole project. So an outline can start
+//! *rough*, from the shape of its lines, and be parsed only around the places that matter. A rough
+//! part is good enough to rank by. Only what [`Outline::is_parsed`] is fit to print.
+
+use std::ops::Index;
+
+use super::grammar::Grammar;
+use super::languages::{Language, Structure};
+use super::parser::{Cancelled, ParseError};
+use super::symbol::{Declaration, Symbol, SymbolId};
+use super::unit::{self, Unit};
+use super::{headings, nest, rough, tree};
+use crate::cancel::Cancel;
+use crate::lines::{Span, Text, overlaps_any};
+
+/// A larger file is generated, and parsing it would take longer than the rest of a search.
+pub const MAX_PARSED_BYTES: usize = 1 << 20;
+
+#[derive(Debug)]
+pub struct Outline {
+    /// By their starts, and each after its parent.
+    symbols: Vec<Symbol>,
+    units: Vec<Unit>,
+    /// The parts that are known only by the shape of their lines, in order.
+    rough_parts: Vec<Span>,
+}
+
+impl Outline {
+    /// The outline of all of `text`, by its grammar.
+    pub fn parse(language: &Language, text: &Text, cancel: &Cancel) -> Result<Self, Cancelled> {
+        let Some(grammar) = grammar_for(language, text) else {
+            return Ok(Self::rough(language, text));
+        };
+        let by_shape = || rough::declarations(text, language.lexicon);
+        let declarations = match tree::declarations(grammar, text, &[], cancel) {
+            Ok(mut parsed) if parsed.has_errors => {
+                rough::add_lost_functions(&mut parsed.declarations, &by_shape(), text);
+                parsed.declarations
+            }
+            Ok(parsed) => parsed.declarations,
+            Err(ParseError::TooCostly) => by_shape(),
+            Err(ParseError::Cancelled) => return Err(Cancelled),
+        };
+        Ok(Self::new(declarations, Vec::new(), language, text))
+    }
+
+    /// The outline as far as it can be known without a parser. For a document, that is all of it.
+    pub fn rough(language: &Language, text: &Text) -> Self {
+        let everything = 0..text.as_str().len();
+        let mut rough_parts = Vec::new();
+        let declarations = match &language.structure {
+            _ if everything.len() > MAX_PARSED_BYTES => Vec::new(),
+            Structure::None => Vec::new(),
+            Structure::Headings(markup) => headings::sections(*markup, text),
+            Structure::Tree(_) => {
+                rough_parts.push(everything);
+                rough::declarations(text, language.lexicon)
+            }
+        };
+        Self::new(declarations, rough_parts, language, text)
+    }
+
+    /// From a rough outline, one that is parsed at the `wanted` spans, which are in order and apart.
+    ///
+    /// It parses the file without the symbols that lie elsewhere, so what is wanted is still read
+    /// in its place: inside its class, or inside a string. `None` if it takes a whole parse to be sure.
+    pub fn parse_around(&self, wanted: &[Span], language: &Language, text: &Text) -> Option<Self> {
+        let grammar = grammar_for(language, text)?;
+        let omitted = self.spans_apart_from(wanted);
+        let mut parsed = tree::declarations(grammar, text, &omitted, &Cancel::default()).ok()?;
+        let (kept, left_rough): (Vec<_>, Vec<_>) = (self.symbols.iter().map(Declaration::from))
+            .partition(|it| !overlaps_any(&omitted, &(it.span.start..it.span.start + 1)));
+        if parsed.has_errors {
+            rough::add_lost_functions(&mut parsed.declarations, &kept, text);
+        }
+        parsed.declarations.extend(left_rough);
+        let outline = Self::new(parsed.declarations, omitted, language, text);
+        // An error may be the file's own, or come from cutting it in the wrong places.
+        (!parsed.has_errors || outline.agrees_with(self, wanted)).then_some(outline)
+    }
+
+    fn new(
+        found: Vec<Declaration>,
+        rough_parts: Vec<Span>,
+        language: &Language,
+        text: &Text,
+    ) -> Self {
+        let symbols = nest::symbols(found, text, language.lexicon);
+        Self {
+            units: unit::units(&symbols, text),
+            symbols,
+            rough_parts,
+        }
+    }
+
+    /// Whether the names and ranges within `span` are sure.
+    pub fn is_parsed(&self, span: &Span) -> bool {
+        !overlaps_any(&self.rough_parts, span)
+    }
+
+    pub fn symbols(&self) -> impl DoubleEndedIterator<Item = (SymbolId, &Symbol)> {
+        let numbered = self.symbols.iter().enumerate();
+        numbered.map(|(at, symbol)| (SymbolId(at), symbol))
+    }
+
+    /// A symbol's ancestors and then itself, outermost first.
+    pub fn lineage(&self, id: SymbolId) -> Vec<&Symbol> {
+        nest::lineage(&self.symbols, id)
+    }
+
+    /// The name of what a symbol is a member of: `Pool`, for a method in it or for `Pool::acquire`.
+    pub fn owner_name<'a>(&'a self, symbol: &'a Symbol) -> Option<&'a str> {
+        match symbol.name.qualifiers.last() {
+            Some(qualifier) => Some(qualifier),
+            None => Some(&self.owner(symbol)?.name.own),
+        }
+    }
+
+    /// The symbol's parent, unless that is only a module or a section.
+    pub fn owner(&self, symbol: &Symbol) -> Option<&Symbol> {
+        let parent = &self[symbol.parent?];
+        parent.kind.owns_members().then_some(parent)
+    }
+
+    pub fn units(&self) -> &[Unit] {
+        &self.units
+    }
+
+    /// Where among the units the one that holds the byte at `offset` is.
+    pub fn unit_index_at(&self, offset: usize) -> Option<usize> {
+        let index = self.units.partition_point(|unit| unit.span.end <= offset);
+        self.units
+            .get(index)?
+            .span
+            .contains(&offset)
+            .then_some(index)
+    }
+
+    pub fn unit_at(&self, offset: usize) -> Option<&Unit> {
+        Some(&self.units[self.unit_index_at(offset)?])
+    }
+
+    pub fn symbol_of(&self, unit: &Unit) -> Option<&Symbol> {
+        Some(&self[unit.symbol?])
+    }
+
+    /// The unit's symbol, if this unit is the one that holds its name.
+    pub fn symbol_named_in(&self, unit: &Unit) -> Option<&Symbol> {
+        self.symbol_of(unit).filter(|_| unit.holds_name)
+    }
+
+    /// The outermost symbols that a parse of `wanted` can do without. A type that is kept keeps its
+    /// last member too, since in some languages that is where it ends.
+    fn spans_apart_from(&self, wanted: &[Span]) -> Vec<Span> {
+        let mut last_members = vec![None; self.symbols.len()];
+        for (id, symbol) in self.symbols() {
+            if let Some(parent) = symbol.parent {
+                last_members[parent.0] = Some(id);
+            }
+        }
+        let mut omitted: Vec<Span> = Vec::new();
+        for (id, symbol) in self.symbols() {
+            let is_inside_omitted = omitted.last().is_some_and(|it| symbol.span.start < it.end);
+            let is_last_member = symbol
+                .parent
+                .is_some_and(|it| last_members[it.0] == Some(id));
+            if !is_inside_omitted && !is_last_member && !overlaps_any(wanted, &symbol.span) {
+                omitted.push(symbol.span.clone());
+            }
+        }
+        omitted
+    }
+
+    /// Whether every symbol of `rough` at the `wanted` spans ends on the same line here.
+    fn agrees_with(&self, rough: &Self, wanted: &[Span]) -> bool {
+        let mut doubted = rough
+            .symbols
+            .iter()
+            .filter(|it| overlaps_any(wanted, &it.span));
+        doubted.all(|expected| {
+            let unit = self.unit_at(expected.name.span.start);
+            match unit.and_then(|unit| self.symbol_of(unit)) {
+                Some(found) => found.lines.end == expected.lines.end,
+                // The grammar does not count it, as it does not count a constant of one line.
+                None => !expected.kind.is_function() && !expected.kind.is_type(),
+            }
+        })
+    }
+}
+
+impl Index<SymbolId> for Outline {
+    type Output = Symbol;
+
+    fn index(&self, id: SymbolId) -> &Symbol {
+        &self.symbols[id.0]
+    }
+}
+
+fn grammar_for<'a>(language: &'a Language, text: &Text) -> Option<&'a Grammar> {
+    let is_small_enough = text.as_str().len() <= MAX_PARSED_BYTES;
+    language.grammar().filter(|_| is_small_enough)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::Kind;
+
+    fn parse(name: &str, source: &str) -> Outline {
+        let language = Language::by_name(name.as_ref());
+        Outline::parse(language, &Text::new(source.into()), &Cancel::default()).unwrap()
+    }
+
+    fn labels(outline: &Outline) -> Vec<&str> {
+        outline.symbols().map(|(_, it)| &*it.label).collect()
+    }
+
+    #[test]
+    fn a_class_has_its_whole_range_and_is_the_parent_of_its_methods() {
+        let source = "class Pool(Base):\n    def close(\n        self,\n    ):\n        pass\n";
+        let outline = parse("a.py", source);
+        let [class, method] = &outline.symbols[..] else {
+            panic!("{outline:?}")
+        };
+        assert_eq!(
+            (class.lines.end, &class.bases[..]),
+            (5, &["Base".to_owned()][..])
+        );
+        assert_eq!(
+            (method.kind, method.parent),
+            (Kind::Method, Some(SymbolId(0)))
+        );
+        let signature = method.signature(&Text::new(source.into()));
+        assert_eq!(&source[signature], "    def close(\n        self,\n    ):");
+    }
+
+    #[test]
+    fn namesakes_in_two_modules_are_told_apart() {
+        let source = "mod alpha {\n fn open() {}\n fn read() {}\n}\nmod beta {\n fn open() {}\n}\n";
+        assert_eq!(
+            labels(&parse("a.rs", source)),
+            ["alpha", "alpha.open", "read", "beta", "beta.open"]
+        );
+    }
+
+    #[test]
+    fn headings_keep_their_dots_and_nest_by_level() {
+        let outline = parse("a.md", "# 1.2.1\n## Fixed\nx\n\n# 1.2.0\n## Fixed\ny\n");
+        assert_eq!(
+            labels(&outline),
+            ["1.2.1", "1.2.1 > Fixed", "1.2.0", "1.2.0 > Fixed"]
+        );
+        assert_eq!(outline.symbols[0].lines.end, 3);
+    }
+
+    #[test]
+    fn a_parse_around_one_method_agrees_with_a_whole_parse_there() {
+        let source = "def a():\n    pass\n\nclass B:\n    def c(self):\n        pass\n\n    def d(self):\n        pass\n\n    def e(self):\n        pass\n";
+        let text = Text::new(source.into());
+        let python = Language::by_name("a.py".as_ref());
+        let wanted = [text.line_span(8)];
+        let outline = Outline::rough(python, &text).parse_around(&wanted, python, &text);
+        let outline = outline.unwrap();
+        assert!(outline.is_parsed(&wanted[0]) && !outline.is_parsed(&text.line_span(5)));
+        assert_eq!(outline.units, parse("a.py", source).units);
+    }
+}
