@@ -121,7 +121,7 @@ impl Sampler<'_> {
             rivals,
             required: self.case.files.len(),
             secondary: self.case.also.len(),
-            length: self.ranked.ranking.query.length(),
+            length: self.ranked.ranking.query.wordiness(),
             project: self.case.project().into(),
             set: self.case.set.clone(),
         }

@@ -208,7 +208,7 @@ fn headers(file: &SourceFile, outline: &Outline, unit: &Unit) -> Vec<Span> {
     let lineage = unit.symbol.map(|id| outline.lineage(id));
     (lineage.into_iter().flatten())
         .filter(|symbol| {
-            symbol.kind.owns_members()
+            symbol.kind.is_declaration()
                 || outline
                     .symbol_of(unit)
                     .is_some_and(|own| own.span == symbol.span)

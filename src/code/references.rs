@@ -102,12 +102,12 @@ pub fn in_other_files(
 
     let mut references = Vec::new();
     for of_one_name in sightings.chunk_by(|a, b| a.sought == b.sought) {
-        let kept = match of_one_name[0].reference.relation {
-            Relation::Caller => MAX_CALLERS,
-            _ if of_one_name.len() <= MAX_DEFINERS => MAX_DEFINERS,
-            _ => 0,
-        };
-        references.extend(of_one_name.iter().take(kept).map(|it| it.reference.clone()));
+        let found = of_one_name.iter().map(|it| it.reference.clone());
+        if of_one_name[0].reference.relation == Relation::Caller {
+            references.extend(found.take(MAX_CALLERS));
+        } else if found.len() <= MAX_DEFINERS {
+            references.extend(found);
+        }
     }
     references
 }
@@ -125,7 +125,12 @@ fn calls_of(origin: &Origin) -> Vec<Call<'_>> {
     let source = &origin.file.text[origin.unit.span.clone()];
     let mut calls = syntax::calls(source, origin.file.language);
     let mut seen = FxHashSet::default();
-    calls.retain(|call| seen.insert(*call));
+    let own_symbol = origin.outline.symbol_of(&origin.unit);
+    let is_recursive = |call: &Call| {
+        matches!(call.receiver, Receiver::None | Receiver::Own)
+            && own_symbol.is_some_and(|own| own.name.own == call.name)
+    };
+    calls.retain(|call| !is_recursive(call) && seen.insert(*call));
     calls
 }
 
@@ -148,7 +153,7 @@ impl<'a> Scope<'a> {
         let outline = &*origin.outline;
         let mut symbols = FxHashMap::default();
         for (id, symbol) in outline.symbols() {
-            if Some(id) != origin.unit.symbol && symbol.kind.owns_members() {
+            if Some(id) != origin.unit.symbol && symbol.kind.is_declaration() {
                 let member = Member {
                     owner: outline.owner_name(symbol),
                     name: &symbol.name.own,

@@ -19,7 +19,7 @@ use super::workers::WorkerPool;
 use super::{declarations, directories, files, follow_up, prompts, second_hearing};
 use crate::cancel::Cancel;
 use crate::code::{Audience, Corpus, mask_prose};
-use crate::jev::{Batch, Client, Endpoint};
+use crate::jev::{Batch, Client, Endpoint, Outcome};
 use crate::rank::Ranking;
 use crate::report::{Destination, Forecast, ForecastItem, ForecastRequest, JudgeName, Schema};
 use crate::tokens::Tokens;
@@ -113,23 +113,26 @@ struct Coordinator<'a> {
 }
 
 impl Coordinator<'_> {
+    /// Runs passes until one is confident or asks nothing, as one does once the budget is spent.
     fn search(&mut self) {
-        let stops_when_confident = self.planner.context.strategy.stops_when_confident;
+        let has_budget = self.planner.context.strategy.has_budget;
         let mut is_second_hearing_due = true;
         loop {
-            let asked = self.run_pass();
-            if stops_when_confident && self.planner.verdicts.is_confident() {
+            let mut asked = self.run_pass();
+            if has_budget && self.planner.verdicts.is_confident() {
+                return;
+            }
+            // With a budget, pruned directories are heard again at the first doubt. With none,
+            // they wait until all else has been asked.
+            let is_time = has_budget || !asked;
+            if is_second_hearing_due && is_time && self.run_round(RoundKind::SecondHearing) {
+                is_second_hearing_due = false;
+                asked = true;
+            }
+            if !asked && self.planner.breadth == Breadth::Wide {
                 return;
             }
             self.planner.breadth = Breadth::Wide;
-            // With a budget, pruned directories are heard again at the first doubt. With none,
-            // they wait until all else has been asked.
-            if is_second_hearing_due && (stops_when_confident || !asked) {
-                is_second_hearing_due = false;
-                self.run_round(RoundKind::SecondHearing);
-            } else if !asked {
-                return;
-            }
         }
     }
 
@@ -208,6 +211,9 @@ impl<'a> Planner<'a> {
             }
             RoundKind::SecondHearing => second_hearing::offer(context, verdicts, &mut round),
             RoundKind::FollowUp => follow_up::offer(context, verdicts, &mut round),
+        }
+        if let Some(subject) = round.cut_short {
+            verdicts.record(subject, Outcome::Cancelled);
         }
         round.into_requests()
     }

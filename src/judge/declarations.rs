@@ -154,6 +154,11 @@ fn files_to_read(
         let floor = least_log_odds(&files);
         files.retain(|file| verdicts.is_admitted(file.id) || file.log_odds >= floor);
         files.retain(|file| !priors.are_all_asked(file.id, verdicts));
+        // Doubtful files are never read to their end, and must not keep an admitted one waiting.
+        let first_admitted = files.iter().position(|it| verdicts.is_admitted(it.id));
+        if let Some(place) = first_admitted.filter(|&place| place >= count) {
+            files.swap(place, count - 1);
+        }
         files.truncate(count);
     }
     files
@@ -181,6 +186,7 @@ fn unread_units(
     verdicts: &Verdicts,
     priors: &UnitPriors,
 ) -> Vec<UnitId> {
+    // The floor sinks as the better files are read to their end and drop out of `files`.
     let floor = least_log_odds(files);
     let mut units = Vec::new();
     for file in files {

@@ -62,7 +62,10 @@ impl Frontier {
                         }
                         Verdict::Unasked => frontier.unasked.push(Reached { entry, parent }),
                         verdict if verdict.is_turned_down() => frontier.pruned.push(entry),
-                        Verdict::Answered(_) | Verdict::Unknown => {}
+                        // It passed, and so is among those to enter already.
+                        Verdict::Answered(_) => {}
+                        // Its question failed. The report says that it is incomplete.
+                        Verdict::Unknown => {}
                     },
                 }
             }
@@ -73,7 +76,7 @@ impl Frontier {
 
 /// A directory's place in the queue. The fields are compared in order, and the lesser goes first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Priority {
+struct QueuePlace {
     /// Tests and docs come after source.
     is_aside: bool,
     lacks_admitted_parent: bool,
@@ -83,13 +86,13 @@ struct Priority {
     directory: Directory,
 }
 
-impl Priority {
+impl QueuePlace {
     fn new(context: &Context, directory: Directory, parent: Verdict) -> Self {
         let Context {
             corpus, ranking, ..
         } = context;
         let path = corpus.inventory.path(Listed::Directory(directory));
-        let class_of_its_files = corpus.class_of(&path.join("_"));
+        let class_of_its_files = corpus.class_of(&path.join("any_file"));
         let local_rank = ranking
             .best
             .iter()
@@ -112,16 +115,16 @@ pub(super) fn offer(context: &Context, verdicts: &Verdicts, share: u64, round: &
         return;
     }
     let inventory = &context.corpus.inventory;
-    let mut queue: BinaryHeap<Reverse<Priority>> = Frontier::of(context, verdicts)
+    let mut queue: BinaryHeap<Reverse<QueuePlace>> = Frontier::of(context, verdicts)
         .unasked
         .into_iter()
-        .map(|reached| Reverse(Priority::new(context, reached.entry, reached.parent)))
+        .map(|reached| Reverse(QueuePlace::new(context, reached.entry, reached.parent)))
         .collect();
     let offers = iter::from_fn(|| {
-        let Reverse(Priority { directory, .. }) = queue.pop()?;
-        let listing = preview::directory(inventory, directory, walk.preview_bytes);
+        let Reverse(QueuePlace { directory, .. }) = queue.pop()?;
+        let preview = preview::directory(inventory, directory, walk.preview_bytes);
         let mut dependencies = Vec::new();
-        for listed in listing.named {
+        for listed in preview.named {
             dependencies.push(Dependency {
                 path: inventory.path(listed).to_owned(),
                 hash: None,
@@ -130,12 +133,12 @@ pub(super) fn offer(context: &Context, verdicts: &Verdicts, share: u64, round: &
                 && walk.looks_ahead
                 && verdicts.directory(child) == Verdict::Unasked
             {
-                queue.push(Reverse(Priority::new(context, child, Verdict::Unasked)));
+                queue.push(Reverse(QueuePlace::new(context, child, Verdict::Unasked)));
             }
         }
         Some([Offer::new(
             Subject::Directory(directory),
-            listing.evidence,
+            preview.evidence,
             dependencies,
         )])
     });

@@ -124,29 +124,27 @@ fn brief_bytes(rank: Option<usize>) -> usize {
 fn queue(context: &Context, verdicts: &Verdicts, breadth: Breadth) -> Vec<FileId> {
     let frontier = Frontier::of(context, verdicts);
     let walked = walked_files(context, verdicts, &frontier.reached);
-    let mut queue: Vec<FileId> = walked
-        .iter()
+    let is_wide = breadth == Breadth::Wide;
+    let is_pruned = |file| frontier.pruned.iter().any(|it| it.contains(file));
+    let takes_any_aside = is_wide || !context.strategy.favours_source;
+
+    let admitted_source = (walked.iter())
         .filter(|file| file.parent.is_above(PASS) && !file.is_aside)
-        .map(|file| file.id)
-        .collect();
-
-    for (rank, file) in context.ranking.best.iter().enumerate() {
-        let is_pruned = frontier.pruned.iter().any(|it| it.contains(file.id));
-        if rank < LOCAL_FILES || breadth == Breadth::Wide && !is_pruned {
-            queue.push(file.id);
-        }
-    }
-
-    let takes_any_aside = breadth == Breadth::Wide || !context.strategy.favours_source;
-    let rest = walked
-        .iter()
-        .filter(|it| takes_any_aside || !it.is_aside || it.parent.is_above(PASS));
-    queue.extend(rest.map(|file| file.id));
+        .map(|file| file.id);
+    let locally_best = (context.ranking.best.iter().enumerate())
+        .filter(|&(rank, file)| rank < LOCAL_FILES || (is_wide && !is_pruned(file.id)))
+        .map(|(_, file)| file.id);
+    let others = (walked.iter())
+        .filter(|file| takes_any_aside || !file.is_aside || file.parent.is_above(PASS))
+        .map(|file| file.id);
 
     // A copy is represented by the file that it is folded under.
-    let mut seen: FxHashSet<FileId> = context.ranking.copies().collect();
-    queue.retain(|&file| is_unasked(context, verdicts, file) && seen.insert(file));
-    queue
+    let copies: FxHashSet<FileId> = context.ranking.copies().collect();
+    let mut queued = FxHashSet::default();
+    (admitted_source.chain(locally_best).chain(others))
+        .filter(|file| is_unasked(context, verdicts, *file) && !copies.contains(file))
+        .filter(|&file| queued.insert(file))
+        .collect()
 }
 
 fn is_unasked(context: &Context, verdicts: &Verdicts, file: FileId) -> bool {

@@ -26,7 +26,7 @@ pub(super) fn offer(context: &Context, verdicts: &Verdicts, round: &mut Round) {
         return;
     }
     let dependencies = origins.iter().map(|origin| Dependency::from(&*origin.file));
-    round.share(prompts::SELECTED_KEY, bodies.into(), dependencies.collect());
+    round.add_to_preamble(prompts::SELECTED_KEY, bodies.into(), dependencies.collect());
 
     // What is new goes first. Then the doubtful on both sides of the line, and last the sure.
     let mut queue = referred_units(context, &origins);

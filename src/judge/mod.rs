@@ -1,4 +1,9 @@
-//! The *judge* is Jev, asked about directories, files and declarations, likeliest first.
+//! The *judge* is Jev, a classifier that answers a yes-or-no question with a probability. It is
+//! asked about directories, files and units, likeliest first. A directory or file that it says yes
+//! to is *admitted*, and such a unit is *selected*.
+//!
+//! Files are put in order three times, each from what is known by then: `files` orders those to
+//! preview, `declarations` those to read, and `verdicts` those to report.
 //!
 //! The `coordinator` plans one round of requests at a time from the `verdicts` so far. Its three
 //! stages (`directories`, `files` and `declarations`) offer `preview`s to the `round` as far as the

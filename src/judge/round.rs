@@ -96,6 +96,8 @@ pub(super) struct Round<'a> {
     preamble: Map<String, Value>,
     shared_dependencies: Vec<Dependency>,
     requests: Vec<Request>,
+    /// A subject whose later items the ledger refused. The rest cannot speak for all of it.
+    pub cut_short: Option<Subject>,
 }
 
 impl<'a> Round<'a> {
@@ -105,18 +107,19 @@ impl<'a> Round<'a> {
             preamble,
             shared_dependencies: Vec::new(),
             requests: Vec::new(),
+            cut_short: None,
         }
     }
 
     /// Puts `evidence` beside the items of every request. Call it before anything is offered.
-    pub fn share(&mut self, key: &str, evidence: Value, dependencies: Vec<Dependency>) {
+    pub fn add_to_preamble(&mut self, key: &str, evidence: Value, dependencies: Vec<Dependency>) {
         self.preamble.insert(key.to_owned(), evidence);
         self.shared_dependencies = dependencies;
     }
 
     /// Takes `offers` in order until `share` percent of a pass are spent, or the ledger refuses.
     ///
-    /// Each element is all the items for one subject, and goes in whole or not at all. The first
+    /// Each element is all the items for one subject, and the share never splits one. The first
     /// goes in however small the share. Offers are drawn only as needed, so they can be costly to make.
     pub fn take<Items>(&mut self, stage: Stage, share: u64, offers: impl Iterator<Item = Items>)
     where
@@ -142,9 +145,13 @@ impl<'a> Round<'a> {
                 };
                 let cost = offer.item.tokens + overhead;
                 let may_overdraw = spent == Tokens(0) || place > 0;
-                if spent + cost > allowance && !may_overdraw
-                    || !self.ledger.charge(cost, opens_request)
-                {
+                if spent + cost > allowance && !may_overdraw {
+                    return;
+                }
+                if !self.ledger.charge(cost, opens_request) {
+                    if place > 0 {
+                        self.cut_short = Some(offer.subject);
+                    }
                     return;
                 }
                 spent += cost;

@@ -30,7 +30,7 @@ pub(super) fn offer(context: &Context, verdicts: &Verdicts, round: &mut Round) {
     let Some((names, file)) = with_classes else {
         return;
     };
-    round.share(
+    round.add_to_preamble(
         prompts::CLASSES_KEY,
         names.into(),
         vec![Dependency::from(&*file.source)],

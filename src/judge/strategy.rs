@@ -53,8 +53,8 @@ pub(super) struct FollowUp {
 pub(super) struct Strategy {
     /// The rounds of one pass.
     pub rounds: [Shares; 3],
-    /// A confident answer ends the search. Otherwise it goes on until nothing is left to ask.
-    pub stops_when_confident: bool,
+    /// With a budget, a confident answer ends the search. With none, all that can be asked is.
+    pub has_budget: bool,
     /// `None` if every directory is entered unasked.
     pub walk: Option<Walk>,
     pub file_preview: FilePreview,
@@ -98,7 +98,7 @@ pub(super) const BEST_FIRST: Strategy = Strategy {
             ..NOTHING
         },
     ],
-    stops_when_confident: true,
+    has_budget: true,
     walk: Some(Walk {
         // About twenty names.
         preview_bytes: 400,
@@ -126,7 +126,7 @@ pub(super) const THOROUGH: Strategy = Strategy {
         sketches: 0,
         bodies: 100,
     }; 3],
-    stops_when_confident: false,
+    has_budget: false,
     walk: Some(Walk {
         preview_bytes: DIRECTORY_BYTES,
         looks_ahead: false,
@@ -146,7 +146,7 @@ pub(super) const THOROUGH: Strategy = Strategy {
 
 /// Every file and every unit, because the tree is small enough for one pass.
 pub(super) const WHOLE_TREE: Strategy = Strategy {
-    stops_when_confident: true,
+    has_budget: true,
     walk: None,
     file_preview: FilePreview::Brief,
     reading: Reading::Everything,

@@ -124,9 +124,11 @@ impl Verdict {
 
     /// Keeps the better of two hearings, such as a directory's by its names and by its samples.
     fn improve(&mut self, other: Self) {
-        if self.answer() <= other.answer() {
-            *self = other;
-        }
+        *self = match (*self, other) {
+            (Self::Answered(old), Self::Answered(new)) => Self::Answered(old.max(new)),
+            (Self::Answered(old), _) => Self::Answered(old),
+            _ => other,
+        };
     }
 }
 
@@ -147,13 +149,15 @@ pub struct FileVerdicts {
 }
 
 impl FileVerdicts {
+    /// The best answer about a body. Unasked if there is no answer.
     pub fn best_body(&self) -> Verdict {
         let answers = self.units.values().filter_map(|unit| unit.body.answer());
         answers
             .reduce(f32::max)
-            .map_or(Verdict::Unknown, Verdict::Answered)
+            .map_or(Verdict::Unasked, Verdict::Answered)
     }
 
+    /// Whether its preview passed, or one of its bodies did.
     pub fn is_admitted(&self) -> bool {
         self.preview.is_above(PASS) || self.best_body().is_above(PASS)
     }

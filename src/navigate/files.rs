@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use crate::report::{DirectoryTotal, InventoryReport, ListedFile, Schema, ShownPath, SkippedPath};
+use crate::report::{
+    DirectoryTotal, EligibleFile, InventoryReport, Schema, ShownPath, SkippedPath,
+};
 use crate::workspace::{FileId, Inventory, Listed, Workspace};
 
 #[derive(Clone, Copy, Debug)]
@@ -17,7 +19,7 @@ pub fn inventory_report(
     inventory: &Inventory,
     names: PathsToName,
 ) -> InventoryReport {
-    let eligible = inventory.entries().iter().map(|entry| ListedFile {
+    let eligible = inventory.entries().iter().map(|entry| EligibleFile {
         path: ShownPath(workspace.display(&entry.path)),
         bytes: entry.bytes,
     });

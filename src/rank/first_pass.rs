@@ -23,6 +23,9 @@ const TELLING_PATH_PARTS: usize = 3;
 /// many times as much.
 const RECORDS_OVER_CONFIGURATION: f32 = 4.0;
 
+/// A file of the class that the query asks for is lifted as much as a test is demoted.
+const ASKED_FOR: f32 = -1.0;
+
 /// Density is counted as if a file had this many more words, so that a stub is not dense.
 const DENSITY_PADDING_WORDS: f32 = 300.0;
 
@@ -59,7 +62,7 @@ pub(super) fn candidates(
     make_relative(&mut candidates, |file| &mut file.scan.name);
 
     let densities = distinct_densities_of_source(&candidates);
-    let weights = ScanSignals::weights(weights::SCAN, query.length());
+    let weights = ScanSignals::weights(weights::SCAN, query.wordiness());
     candidates.par_iter_mut().for_each(|file| {
         let place = densities.partition_point(|&denser| denser > density(file));
         file.scan.place = (place as f32).ln_1p() / 3.0;
@@ -124,7 +127,7 @@ fn add_signals_of_path(file: &mut Candidate, path: &Path, query: &Query, spelled
     }
     signals.header = syntax::is_header(path).into();
     match file.class {
-        class if is_asked_for(query, class, path) => signals.test = -1.0,
+        class if is_asked_for(query, class, path) => signals.test = ASKED_FOR,
         Class::Test | Class::Fixture => signals.test = 1.0,
         Class::Documentation => signals.documentation = 1.0,
         Class::Example => signals.example = 1.0,

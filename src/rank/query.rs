@@ -96,7 +96,7 @@ impl Query {
     }
 
     /// 0 for a query of a few words, rising to 1 for a bug report.
-    pub fn length(&self) -> f32 {
+    pub fn wordiness(&self) -> f32 {
         let terms = self.terms.len().max(1) as f32;
         (terms / SHORT_QUERY_TERMS).log10().clamp(0.0, 1.0)
     }

@@ -14,6 +14,7 @@ const MAX_SKIPPED_TERMS: usize = 4;
 /// Of a term that the query repeats, only its first few places can continue a phrase.
 const PLACES_PER_TERM: usize = 3;
 
+const MIN_PHRASE_TERMS: usize = 2;
 const MIN_MESSAGE_WORDS: usize = 5;
 const MAX_MESSAGE_WORDS: usize = 40;
 /// A literal with this share of a message is all of it, as the rest may be values.
@@ -60,7 +61,7 @@ impl Message {
             return 0.0;
         }
         let mut open: Vec<Phrase> = Vec::new();
-        let mut most_terms = 2;
+        let mut most_terms = MIN_PHRASE_TERMS;
         let mut best = 0f32;
         for &hit in hits {
             open.retain(|phrase| phrase.last.at + MAX_GAP_BYTES >= hit.at);

@@ -165,21 +165,26 @@ impl Ranking {
 
     /// For each unit of a file, the probability that it is the one sought if this is the file.
     pub fn unit_probabilities(&self, file: &MatchedFile, class: Class) -> Vec<f32> {
-        let length = self.query.length();
-        let weights = UnitSignals::weights(weights::UNIT, length);
-        // A test inside a source file is demoted, or lifted, as much as a file of tests is.
-        let test_weight = match (class, ScanSignals::weights(weights::FILE, length).test) {
-            (Class::Source, weight) if self.query.asks_for == Some(Class::Test) => -weight,
-            (Class::Source, weight) => weight,
-            _ => 0.0,
-        };
+        let weights = UnitSignals::weights(weights::UNIT, self.query.wordiness());
+        let test_bias = self.bias_for_tests_in(class);
         let mut scores = Vec::new();
         for (unit, signals) in file.outline.units().iter().zip(self.unit_signals(file)) {
             let symbol = file.outline.symbol_named_in(unit);
             let is_test = symbol.is_some_and(|symbol| symbol.kind == Kind::Test);
-            scores.push(signals.score(&weights) + test_weight * f32::from(is_test));
+            scores.push(signals.score(&weights) + test_bias * f32::from(is_test));
         }
         softmax(&scores)
+    }
+
+    /// A test inside a source file is demoted as much as a file of tests is, or lifted as much if
+    /// tests are asked for.
+    fn bias_for_tests_in(&self, class: Class) -> f32 {
+        let penalty = -ScanSignals::weights(weights::FILE, self.query.wordiness()).test;
+        match class {
+            Class::Source if self.query.asks_for == Some(Class::Test) => penalty,
+            Class::Source => -penalty,
+            _ => 0.0,
+        }
     }
 
     /// The words of the headline that no file has, in any form.
@@ -221,7 +226,7 @@ impl Ranking {
     /// Whether the best files have enough of the query to be an answer, not just the nearest thing.
     pub fn is_strong(&self) -> bool {
         // A long report's title is often in words of its own, and its body makes up for that.
-        let needed = STRONG_COVERAGE * (1.0 - self.query.length());
+        let needed = STRONG_COVERAGE * (1.0 - self.query.wordiness());
         let mut best = self.best.iter().take(STRONG_FILES);
         best.any(|file| file.coverage >= needed)
     }

@@ -42,7 +42,7 @@ pub(super) struct Reranker<'a> {
 }
 
 /// What one file's text showed.
-struct Reading<'a> {
+struct FileText<'a> {
     signals: RerankSignals,
     coverage: f32,
     /// How often it has each name that the query writes as code.
@@ -61,8 +61,8 @@ impl<'a> Reranker<'a> {
         make_relative(files, |file| &mut file.rerank.best_definition);
         take_unread_as_average(files, &readings);
 
-        let scan_weights = ScanSignals::weights(weights::FILE, self.query.length());
-        let rerank_weights = RerankSignals::weights(weights::FILE, self.query.length());
+        let scan_weights = ScanSignals::weights(weights::FILE, self.query.wordiness());
+        let rerank_weights = RerankSignals::weights(weights::FILE, self.query.wordiness());
         for file in files.iter_mut() {
             file.score = file.scan.score(&scan_weights) + file.rerank.score(&rerank_weights);
         }
@@ -70,7 +70,7 @@ impl<'a> Reranker<'a> {
     }
 
     /// `None` for a file that is too large to read again, or is lost.
-    fn read_all(&self, files: &[Candidate]) -> Vec<Option<Reading<'a>>> {
+    fn read_all(&self, files: &[Candidate]) -> Vec<Option<FileText<'a>>> {
         let names: FxHashSet<&str> = files.iter().map(|file| self.name_of(file)).collect();
         let mut bytes_so_far = 0;
         let mut affordable = Vec::new();
@@ -95,7 +95,7 @@ impl<'a> Reranker<'a> {
         file: &SourceFile,
         finder: &mut Finder,
         names: &FxHashSet<&'a str>,
-    ) -> Reading<'a> {
+    ) -> FileText<'a> {
         let weights = self.term_weights;
         let text = file.text.as_str();
         let path_hits = finder.find(file.path.as_os_str().as_encoded_bytes());
@@ -112,7 +112,7 @@ impl<'a> Reranker<'a> {
         });
         let mut imports = imported_names(text, names);
         imports.remove(name_of(&file.path));
-        Reading {
+        FileText {
             signals: RerankSignals {
                 nearness: best_window(hits, NEAR_BYTES, |term| weights.of(term)),
                 quote: self.message.best_quote(text, hits, file.language.lexicon),
@@ -125,7 +125,7 @@ impl<'a> Reranker<'a> {
     }
 
     /// Sets each file's own signals, and those that depend on what the other files have.
-    fn set_signals(&self, files: &mut [Candidate], readings: &[Option<Reading>]) {
+    fn set_signals(&self, files: &mut [Candidate], readings: &[Option<FileText>]) {
         let scores: Vec<f32> = files.iter().map(|file| file.score).collect();
         let mut files_with = FxHashMap::<&str, f32>::default();
         let mut imported = FxHashMap::<&str, f32>::default();
@@ -206,7 +206,7 @@ impl<'a> Reranker<'a> {
 }
 
 /// A file that was not read is neither better nor worse for it.
-fn take_unread_as_average(files: &mut [Candidate], readings: &[Option<Reading>]) {
+fn take_unread_as_average(files: &mut [Candidate], readings: &[Option<FileText>]) {
     let read = readings.iter().flatten().count().max(1) as f32;
     let mut average = RerankSignals::default();
     for file in files.iter() {

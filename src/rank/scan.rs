@@ -11,6 +11,12 @@ use crate::workspace::Skim;
 /// Two terms this close are a phrase, with room for a short word between them.
 const PAIR_BYTES: u32 = 20;
 
+/// Stands before the first hit of a piece, and is near to none.
+const FAR_AWAY: Hit = Hit {
+    at: u32::MAX / 2,
+    term: 0,
+};
+
 /// Files that take their name from their directory.
 const NAMELESS: &[&str] = &["mod", "index", "__init__", "main", "lib"];
 
@@ -52,6 +58,7 @@ pub struct Scan<'a> {
     /// By two terms' ids: 0 unless they are neighbours in the query, and then which pair they are.
     pair_numbers: Vec<u16>,
     // The rest is about the current file.
+    /// By a pair's number. What is no pair is written to place 0, which nobody reads.
     pairs_seen: Vec<bool>,
     in_text: [u32; TERM_IDS],
     words: u32,
@@ -91,10 +98,7 @@ impl Skim for Scan<'_> {
         let (hits, words) = self.finder.find_and_count_words(text);
         self.words += words;
         // Free of branches, since a long query has a hit at every fourth word.
-        let mut last = Hit {
-            at: u32::MAX / 2,
-            term: 0,
-        };
+        let mut last = FAR_AWAY;
         for &hit in hits {
             self.in_text[usize::from(hit.term)] += 1;
             let pair =

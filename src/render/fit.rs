@@ -15,7 +15,7 @@ pub(super) fn fit(report: &Report, options: Options) -> Report {
     let options = options.without_colour();
     let entries = entries_by_priority(&report.files[..report.files.len().min(options.max_files)]);
     let kept = most_entries_that_fit(report, &entries, options);
-    let mut fitted = list_only(report, &entries[..kept]);
+    let mut fitted = list_only(report, &entries_per_file(&entries[..kept]));
     if kept == entries.len() {
         add_source(&mut fitted, report, options);
     }
@@ -40,8 +40,8 @@ fn entries_by_priority(files: &[FileReport]) -> Vec<usize> {
 
 fn most_entries_that_fit(report: &Report, entries: &[usize], options: Options) -> usize {
     let fits = |count: usize| {
-        text::write(&list_only(report, &entries[..count]), options).len()
-            <= options.max_output_bytes
+        let list = list_only(report, &entries_per_file(&entries[..count]));
+        text::write(&list, options).len() <= options.max_output_bytes
     };
     let most = entries
         .len()
@@ -52,18 +52,22 @@ fn most_entries_that_fit(report: &Report, entries: &[usize], options: Options) -
     Vec::from_iter(1..most).partition_point(|&count| fits(count))
 }
 
-/// The report with only the given entries, and no source.
-fn list_only(report: &Report, entries: &[usize]) -> Report {
+fn entries_per_file(entries: &[usize]) -> Vec<usize> {
     let mut counts = vec![0; entries.iter().max().map_or(0, |last| last + 1)];
     for &file in entries {
         counts[file] += 1;
     }
+    counts
+}
+
+/// The report with only so many entries of each file. All its source counts as left out.
+fn list_only(report: &Report, counts: &[usize]) -> Report {
     let mut omitted = Omitted {
         files: report.files.len() - counts.len(),
         ..Omitted::default()
     };
     let mut files = Vec::new();
-    for (file, count) in report.files.iter().zip(counts) {
+    for (file, &count) in report.files.iter().zip(counts) {
         let declarations = &file.declarations[..count.min(file.declarations.len())];
         let with_source = file
             .declarations
@@ -92,7 +96,7 @@ struct Size {
     source: usize,
 }
 
-/// Adds each declaration's source that still fits, best first.
+/// Adds each declaration's source that still fits, best first, and takes it off what is left out.
 fn add_source(fitted: &mut Report, whole: &Report, options: Options) {
     let mut wanted: Vec<(usize, &Declaration)> = Vec::new();
     for (place, (file, whole)) in fitted.files.iter_mut().zip(&whole.files).enumerate() {

@@ -16,7 +16,7 @@ pub struct InventoryReport {
     pub directories: Vec<DirectoryTotal>,
     pub skipped: BTreeMap<Skip, usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub list: Option<Vec<ListedFile>>,
+    pub list: Option<Vec<EligibleFile>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skipped_list: Option<Vec<SkippedPath>>,
 }
@@ -29,7 +29,7 @@ pub struct DirectoryTotal {
 }
 
 #[derive(Debug, Serialize)]
-pub struct ListedFile {
+pub struct EligibleFile {
     pub path: ShownPath,
     pub bytes: u64,
 }

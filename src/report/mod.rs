@@ -12,7 +12,7 @@ mod walk;
 
 pub use file::{Declaration, FileReport, Pointer, Role};
 pub use forecast::{Destination, Forecast, ForecastItem, ForecastRequest};
-pub use inventory::{DirectoryTotal, InventoryReport, ListedFile, SkippedPath};
+pub use inventory::{DirectoryTotal, EligibleFile, InventoryReport, SkippedPath};
 pub use json::{JudgeName, Schema, Score, ShownPath};
 pub use notice::{Notice, NoticeKind, Status, name_some};
 pub use search::{Omitted, Report, Stats, Strength};

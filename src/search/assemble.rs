@@ -27,7 +27,7 @@ const INSTRUCTED_FILES: usize = 20;
 const FILES_PER_RECHECK: usize = 64;
 
 /// All that a search has learned.
-pub(super) struct Outcome<'a> {
+pub(super) struct Findings<'a> {
     pub ranked: &'a Ranked,
     pub verdicts: &'a Verdicts,
     /// `None` for a local search.
@@ -35,7 +35,7 @@ pub(super) struct Outcome<'a> {
     pub started: Instant,
 }
 
-impl Outcome<'_> {
+impl Findings<'_> {
     pub fn report(&self, listing: Listing) -> Report {
         let Ranked {
             corpus,
@@ -149,7 +149,7 @@ impl Outcome<'_> {
             roles: self.roles(listed),
             class: corpus.class(listed.id),
             copies: listed
-                .copies
+                .folded
                 .iter()
                 .map(|&it| ShownPath(corpus.display(it)))
                 .collect(),

@@ -16,7 +16,7 @@ const FILES_WITH_LOCAL_UNITS: usize = 2 * MAX_FILES;
 /// Up to this many look-alikes with selected bodies are each an answer. More are still only one.
 const MAX_SELECTED_LOOK_ALIKES: usize = MIN_LOOK_ALIKES + 1;
 /// Keeps the score of an admitted file clear of [`PASS`] when it is rounded.
-const MARGIN: f32 = 0.02;
+const MARGIN: f32 = 0.01;
 
 pub(super) fn listing(ranked: &Ranked, verdicts: &Verdicts) -> Listing {
     let mut listing = Listing::default();
@@ -42,7 +42,7 @@ fn add_judged(listing: &mut Listing, ranked: &Ranked, verdicts: &Verdicts) {
             id: group.leader,
             score: scores_of_copies.fold(scores[&group.leader], f32::max),
             is_judged: true,
-            copies: all_folded(&group, &ranked.ranking.best, verdicts),
+            folded: all_folded(&group, &ranked.ranking.best, verdicts),
             relation: None,
         });
         for (&id, unit) in &verdicts.files[&group.leader].units {
@@ -64,9 +64,7 @@ fn add_judged(listing: &mut Listing, ranked: &Ranked, verdicts: &Verdicts) {
 fn scored_files(verdicts: &Verdicts) -> Vec<(FileId, f32)> {
     let mut scored = Vec::new();
     for admitted in verdicts.admitted() {
-        let probability = 1.0 / (1.0 + (-admitted.log_odds / 2.0).exp());
-        let above_pass = MARGIN + (1.0 - MARGIN) * probability;
-        scored.push((admitted.file, PASS + (1.0 - PASS) * above_pass));
+        scored.push((admitted.file, score_of_admitted(admitted.log_odds)));
     }
     let mut seen: FxHashSet<FileId> = scored.iter().map(|&(file, _)| file).collect();
     for lead in verdicts.bodies_above(LEAD) {
@@ -77,6 +75,14 @@ fn scored_files(verdicts: &Verdicts) -> Vec<(FileId, f32)> {
         }
     }
     scored
+}
+
+/// Maps log-odds onto the scores between [`PASS`] and 1, keeping their order.
+fn score_of_admitted(log_odds: f32) -> f32 {
+    // They are a sum over several answers. Halving them keeps good files from all rounding to 1.
+    let probability = 1.0 / (1.0 + (-log_odds / 2.0).exp());
+    let lowest = PASS + MARGIN;
+    lowest + (1.0 - lowest) * probability
 }
 
 /// `None` unless it is at least a lead. A sketch alone can make a unit a lead, and no more.
@@ -135,13 +141,14 @@ fn add_unjudged_files(listing: &mut Listing, ranked: &Ranked, verdicts: &Verdict
 fn add_unjudged_units(listing: &mut Listing, ranked: &Ranked, verdicts: &Verdicts) {
     let has_gaps =
         !verdicts.failures.is_empty() || verdicts.shortfall.is_some() || ranked.cancel.is_raised();
-    let fell_short = listing.selected().is_empty() || has_gaps && !verdicts.is_confident();
+    let is_in_doubt = has_gaps && !verdicts.is_confident();
+    let needs_fallback = listing.selected().is_empty() || is_in_doubt;
     let files: Vec<FileId> = (listing.files.iter().take(FILES_WITH_LOCAL_UNITS))
         .map(|file| file.id)
-        .filter(|&file| fell_short || listing.units_of(file).next().is_none())
+        .filter(|&file| needs_fallback || listing.units_of(file).next().is_none())
         .collect();
     for pick in picks::likely_units(ranked, verdicts, &files) {
         let unit = listing.unit_or_lead(pick.id, unjudged_score(pick.probability));
-        unit.is_shown |= pick.is_shown && fell_short;
+        unit.is_shown |= pick.is_shown && needs_fallback;
     }
 }

@@ -18,7 +18,7 @@ pub(super) struct ListedFile {
     pub score: f32,
     pub is_judged: bool,
     /// The files that are folded under it.
-    pub copies: Vec<FileId>,
+    pub folded: Vec<FileId>,
     /// Set if it is listed only for how it stands to other code.
     pub relation: Option<Relation>,
 }
@@ -40,7 +40,7 @@ impl ListedFile {
             id: file.id,
             score,
             is_judged: false,
-            copies: file.folded().collect(),
+            folded: file.folded().collect(),
             relation: None,
         }
     }
@@ -63,7 +63,7 @@ impl Listing {
     pub fn has_file(&self, id: FileId) -> bool {
         self.files
             .iter()
-            .any(|file| file.id == id || file.copies.contains(&id))
+            .any(|file| file.id == id || file.folded.contains(&id))
     }
 
     pub fn units_of(&self, file: FileId) -> impl Iterator<Item = &ListedUnit> {

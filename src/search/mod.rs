@@ -13,7 +13,7 @@ mod skipped;
 use std::sync::Arc;
 use std::time::Instant;
 
-use assemble::Outcome;
+use assemble::Findings;
 pub use ranked::Ranked;
 
 use crate::cancel::Cancel;
@@ -36,6 +36,7 @@ pub fn search(
     let ranked = Ranked::scan(workspace, query, cancel);
 
     // With a provider, have the judge look at the likeliest of them and at what lies around them.
+    // Without one, the verdicts hold only where the judge would start: the local probabilities.
     let verdicts = match judge {
         Some(judge) => judge.review(&ranked.corpus, &ranked.ranking, cancel),
         None => Verdicts::new(&ranked.ranking.best),
@@ -48,13 +49,13 @@ pub fn search(
     };
 
     // Check that they are still as they were read, and copy out their names and source.
-    let outcome = Outcome {
+    let findings = Findings {
         ranked: &ranked,
         verdicts: &verdicts,
         client: judge.map(|judge| &*judge.client),
         started,
     };
-    outcome.report(listing)
+    findings.report(listing)
 }
 
 /// What a judged search would send first, and the most that it could spend. It sends nothing.

@@ -32,8 +32,8 @@ const FOR_BUG_REPORT: Generosity = Generosity {
     overhead_bytes: 300.0,
     source_bytes: 11_000.0,
 };
-/// From this [length](crate::rank::Query::length) on, a query is a bug report.
-const BUG_REPORT_LENGTH: f32 = 0.5;
+/// From this [wordiness](crate::rank::Query::wordiness) on, a query is a bug report.
+const BUG_REPORT_WORDINESS: f32 = 0.5;
 
 /// How far down the ranking a report goes.
 #[derive(Clone, Copy)]
@@ -48,8 +48,8 @@ struct Generosity {
 }
 
 impl Generosity {
-    fn new(query_length: f32, is_strong: bool) -> Self {
-        let toward_report = (query_length / BUG_REPORT_LENGTH).min(1.0);
+    fn new(wordiness: f32, is_strong: bool) -> Self {
+        let toward_report = (wordiness / BUG_REPORT_WORDINESS).min(1.0);
         let blend = |field: fn(Self) -> f32| {
             let short = field(FOR_SHORT_QUERY);
             short * (field(FOR_BUG_REPORT) / short).powf(toward_report)
@@ -100,7 +100,8 @@ pub(super) fn likely_files(ranking: &Ranking) -> &[Candidate] {
 /// They are chosen from rough outlines, and then again once the files are parsed around them, so
 /// that little is parsed and yet nothing unparsed is printed.
 pub(super) fn likely_units(ranked: &Ranked, verdicts: &Verdicts, files: &[FileId]) -> Vec<Pick> {
-    let generosity = Generosity::new(ranked.ranking.query.length(), ranked.ranking.is_strong());
+    let generosity = Generosity::new(ranked.ranking.query.wordiness(), ranked.ranking.is_strong());
+    // With no spans, nothing more is parsed. A file keeps what has been, so each round adds to it.
     let mut by_file: Vec<Vec<Pick>> = files
         .par_iter()
         .map(|&file| best_units(ranked, verdicts, file, &[]))

@@ -72,7 +72,7 @@ pub(super) fn add_from_other_files(listing: &mut Listing, ranked: &Ranked, max_f
                 id: id.file,
                 score: listing.files.last().map_or(0.0, |it| it.score) * DEMOTION,
                 is_judged: false,
-                copies: Vec::new(),
+                folded: Vec::new(),
                 relation,
             });
         }
@@ -94,10 +94,11 @@ fn can_give_way(file: FileId, listing: &Listing, related: &[Related]) -> bool {
             .all(|unit| !unit.is_shown && unit.relation.is_none())
 }
 
-/// A score below that of every unit that is listed for its own sake.
+/// A score below that of every unit that is listed for its own sake, and too low to be taken for
+/// the judge's word.
 fn score_after_units(listing: &Listing) -> f32 {
-    let ranked = listing.units.iter().filter(|it| it.relation.is_none());
-    ranked.map(|unit| unit.score).fold(LEAD, f32::min) * DEMOTION
+    let unrelated = listing.units.iter().filter(|it| it.relation.is_none());
+    unrelated.map(|unit| unit.score).fold(LEAD, f32::min) * DEMOTION
 }
 
 fn origin(ranked: &Ranked, id: UnitId) -> Option<Origin> {

@@ -1,6 +1,6 @@
 //! The one rule for what a call is. No types are resolved, so a call is only ever possible.
 
-use super::languages::Language;
+use super::language::Language;
 use super::shape;
 use crate::lines::Span;
 use crate::words::{identifiers, is_identifier_char};
@@ -55,7 +55,7 @@ pub fn call_at<'a>(line: &'a str, name: Span, language: &Language) -> Option<Cal
     }
     // C declares a function at the margin, as in `int send(void);`.
     let is_prototype =
-        name.start > 0 && line.ends_with(");") && is_only_a_type(&line[..name.start]);
+        language.has_prototypes() && line.ends_with(");") && is_only_a_type(&line[..name.start]);
     let is_defined_here = shape::definition(line).is_some_and(|found| found.name == name);
     if is_prototype || is_defined_here || language.lexicon.is_comment_line(line) {
         return None;

@@ -10,44 +10,8 @@ use rustc_hash::FxHashMap;
 
 use super::grammar::Grammar;
 use super::headings::Markup;
+use super::language::{Language, Purpose, Structure, Words};
 use super::lexicon::{Lexicon, Quote};
-
-type Words = &'static [&'static str];
-
-/// What files in a language are for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    Code,
-    /// Code in which a bare word is a value.
-    Shell,
-    Prose,
-    Settings,
-    /// Records, logs, translations and lock files.
-    Data,
-    Unknown,
-}
-
-#[derive(Debug)]
-pub struct Language {
-    pub purpose: Purpose,
-    pub lexicon: Lexicon,
-    pub(super) structure: Structure,
-    /// Languages of one family call each other: `.c` and `.h`, `.js` and `.ts`.
-    family: Option<&'static str>,
-    extensions: Words,
-    /// Whole names, such as `Rakefile`.
-    file_names: Words,
-    /// Programs that a `#!` line may name, without their version.
-    interpreters: Words,
-}
-
-/// How declarations are found.
-#[derive(Debug)]
-pub(super) enum Structure {
-    Tree(Grammar),
-    Headings(Markup),
-    None,
-}
 
 impl Language {
     /// A file's language, by its name alone.
@@ -70,18 +34,6 @@ impl Language {
         let mut languages = LANGUAGES.iter();
         let by_program = languages.find(|language| language.interpreters.contains(&program));
         by_program.unwrap_or(by_name)
-    }
-
-    /// Whether a call in one language could name a declaration in the other.
-    pub fn can_call(&self, other: &Self) -> bool {
-        self.family.is_some() && self.family == other.family
-    }
-
-    pub(super) fn grammar(&self) -> Option<&Grammar> {
-        match &self.structure {
-            Structure::Tree(grammar) => Some(grammar),
-            Structure::Headings(_) | Structure::None => None,
-        }
     }
 }
 

@@ -7,6 +7,7 @@
 mod calls;
 mod grammar;
 mod headings;
+mod language;
 mod languages;
 mod lexicon;
 mod naming;
@@ -20,7 +21,8 @@ mod tree;
 mod unit;
 
 pub use calls::{Call, Receiver, call_at, calls};
-pub use languages::{Language, Purpose, compiled_module, is_code, is_header, source_module};
+pub use language::{Language, Purpose};
+pub use languages::{compiled_module, is_code, is_header, source_module};
 pub use lexicon::{Lexicon, Region, RegionKind};
 pub use outline::{MAX_PARSED_BYTES, Outline};
 pub use parser::Cancelled;

@@ -128,7 +128,7 @@ impl Tree<'_> {
     fn short_label(&self, declaration: &Declaration) -> String {
         let name = &declaration.name;
         match self.parent() {
-            Some(parent) if name.qualifiers.is_empty() && parent.kind.owns_members() => {
+            Some(parent) if name.qualifiers.is_empty() && parent.kind.is_declaration() => {
                 format!("{}.{}", parent.name.own, name.own)
             }
             _ => name.parts().collect::<Vec<_>>().join("."),

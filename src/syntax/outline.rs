@@ -7,7 +7,7 @@
 use std::ops::Index;
 
 use super::grammar::Grammar;
-use super::languages::{Language, Structure};
+use super::language::{Language, Structure};
 use super::parser::{Cancelled, ParseError};
 use super::symbol::{Declaration, Symbol, SymbolId};
 use super::unit::{self, Unit};
@@ -70,10 +70,10 @@ impl Outline {
         let grammar = grammar_for(language, text)?;
         let omitted = self.spans_apart_from(wanted);
         let mut parsed = tree::declarations(grammar, text, &omitted, &Cancel::default()).ok()?;
-        let (kept, left_rough): (Vec<_>, Vec<_>) = (self.symbols.iter().map(Declaration::from))
+        let (reparsed, left_rough): (Vec<_>, Vec<_>) = (self.symbols.iter().map(Declaration::from))
             .partition(|it| !overlaps_any(&omitted, &(it.span.start..it.span.start + 1)));
         if parsed.has_errors {
-            rough::add_lost_functions(&mut parsed.declarations, &kept, text);
+            rough::add_lost_functions(&mut parsed.declarations, &reparsed, text);
         }
         parsed.declarations.extend(left_rough);
         let outline = Self::new(parsed.declarations, omitted, language, text);
@@ -121,7 +121,7 @@ impl Outline {
     /// The symbol's parent, unless that is only a module or a section.
     pub fn owner(&self, symbol: &Symbol) -> Option<&Symbol> {
         let parent = &self[symbol.parent?];
-        parent.kind.owns_members().then_some(parent)
+        parent.kind.is_declaration().then_some(parent)
     }
 
     pub fn units(&self) -> &[Unit] {

@@ -39,8 +39,9 @@ impl Kind {
         matches!(self, Self::Type | Self::Extension)
     }
 
-    /// Whether what is inside goes by this symbol's name too, as `Pool.acquire` does.
-    pub fn owns_members(self) -> bool {
+    /// Modules and sections only group. What is inside any other symbol goes by its name too, as
+    /// `Pool.acquire` does.
+    pub fn is_declaration(self) -> bool {
         !matches!(self, Self::Module | Self::Section)
     }
 }

@@ -55,14 +55,16 @@ fn under_a_line_format_issues_go_to_stderr() {
 }
 
 #[test]
-fn colour_marks_the_questions_terms_only_when_asked() {
-    let project = one_function().env("NO_COLOR", "1");
-    assert!(
-        project
-            .jg(&["retry", "--color=always"])
-            .says("def \x1b[1m\x1b[31mretry\x1b[0m_delay")
-    );
+fn colour_marks_the_questions_terms_on_a_terminal_or_when_asked() {
+    let marked = "def \x1b[1m\x1b[31mretry\x1b[0m_delay";
+    let project = one_function();
+    assert!(project.on_terminal(&["retry"]).contains(marked));
     assert!(!project.jg(&["retry"]).says("\x1b"));
+
+    let project = project.env("NO_COLOR", "1");
+    let plain = project.on_terminal(&["retry"]);
+    assert!(plain.contains("def retry_delay") && !plain.contains('\x1b'));
+    assert!(project.jg(&["retry", "--color=always"]).says(marked));
 }
 
 #[test]

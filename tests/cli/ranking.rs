@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use crate::sandbox::{QUESTION, RETRY, Sandbox, each};
+use crate::sandbox::{QUESTION, RETRY, Sandbox, each, finds_needle};
+use crate::server::Server;
 
 fn uploader() -> Sandbox {
     Sandbox::new(&[
@@ -316,4 +317,59 @@ fn a_test_inside_a_source_file_comes_after_the_function_unless_asked_for() {
             .selected()[0],
         "trim_cache_empties_the_cache"
     );
+}
+
+#[test]
+fn hundreds_of_identical_files_leave_room_for_the_others() {
+    let other = "def retry_delay(attempt):\n    return table[attempt]\n";
+    let project = Sandbox::new(&[("src/retry.py", other)]);
+    for copy in 0..250 {
+        project.write(format!("service{copy}/retry.py"), RETRY);
+    }
+    let report = project.search(&["backoff retry delay attempt"]);
+    assert_eq!(each(&report.0["files"][0]["copies"]).count(), 249);
+    assert_eq!(report.paths()[1..], ["src/retry.py"]);
+}
+
+#[test]
+fn identical_files_in_two_languages_are_one_entry_of_a_judged_search() {
+    let source = "export function retry_delay(n) {\n  return 2 ** n;\n}\n";
+    let server = Server::start(finds_needle);
+    let project = Sandbox::new(&[("retry.js", source), ("retry.ts", source)]).judged_by(&server);
+    for mode in ["--budget=150000", "--thorough"] {
+        let report = project.search(&[QUESTION, mode]);
+        assert_eq!(report.paths(), ["retry.ts"], "{mode}");
+        assert_eq!(report.file("retry.ts")["copies"], json!(["retry.js"]));
+        assert_eq!(report.selected(), ["retry_delay"]);
+    }
+}
+
+#[test]
+fn a_large_file_is_listed_behind_larger_ones() {
+    let project = Sandbox::new(&[]);
+    let mut random = fastrand::Rng::with_seed(1);
+    for file in 0..6 {
+        let mut text = String::new();
+        while text.len() < 3 << 19 {
+            text += &format!("# {}\n", "-".repeat(random.usize(60..400)));
+        }
+        let answer = format!("def retry_delay_{file}():\n    return {file}\n");
+        project.write(format!("part{file}.py"), answer + &text);
+    }
+    let report = project.search(&["retry delay"]);
+    let folded = each(&report.0["files"]).flat_map(|file| each(&file["copies"]));
+    assert_eq!(report.paths().len() + folded.count(), 6);
+}
+
+#[test]
+fn instructions_above_a_linked_path_are_named_so_that_they_open() {
+    let project = Sandbox::new(&[
+        ("real/.git/HEAD", "x"),
+        ("real/AGENTS.md", "x"),
+        ("real/src/retry.py", RETRY),
+    ]);
+    std::os::unix::fs::symlink("real/src", project.tree().join("link")).unwrap();
+    let report = project.search(&[QUESTION, "link"]);
+    let named = report.0["instructions"][0].as_str().unwrap();
+    assert_eq!(project.read(named), "x");
 }

@@ -1,10 +1,11 @@
 //! The one harness: a temporary tree and home, and the real binary run in them with nothing inherited.
 
 use std::fs;
-use std::io::{Seek, Write};
+use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 
+use rustix::pty;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -151,6 +152,21 @@ impl Sandbox {
             .and_then(|()| stdin.rewind())
             .unwrap();
         Run::of(self.command(args).stdin(stdin))
+    }
+
+    /// What `jg` writes when its stdout is a terminal.
+    pub fn on_terminal(&self, args: &[&str]) -> String {
+        let screen = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
+        pty::grantpt(&screen).unwrap();
+        pty::unlockpt(&screen).unwrap();
+        let name = pty::ptsname(&screen, Vec::new()).unwrap();
+        let terminal = fs::File::create(name.to_str().unwrap()).unwrap();
+        let child = self.command(args).stdout(terminal).spawn().unwrap();
+        let mut written = Vec::new();
+        // Linux ends the text with an error, once the other side has closed.
+        let _ = fs::File::from(screen).read_to_end(&mut written);
+        Run::finish(child).exits(0);
+        String::from_utf8(written).unwrap()
     }
 
     pub fn shell(&self, script: &str) -> Run {

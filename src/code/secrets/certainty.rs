@@ -69,7 +69,9 @@ fn is_plausible(name: &SecretName, value: &Value) -> bool {
         (_, Look::Random | Look::Hex) => true,
         (Holds::Key | Holds::SomethingElse, look) => is_direct && look == Look::Strong,
         (_, Look::Strong) => true,
-        (_, Look::Mixed) => value.tie != Tie::Far,
+        // "The password is hunter22" gives one away. "Login needs python3" does not.
+        (Holds::Password, Look::Mixed) => value.tie != Tie::Far,
+        (Holds::Token, Look::Mixed) => is_direct || value.tie == Tie::Near && value.is_quoted,
         (Holds::Password, Look::Word) => is_direct,
         (Holds::Token, Look::Word) => is_direct && value.bytes >= MIN_WORDLIKE_TOKEN_BYTES,
     }

@@ -21,14 +21,14 @@ const MAX_EXTENSIONS: usize = 3;
 const SAMPLED_BYTES: usize = 16_000;
 const MIN_SAMPLE_BYTES: usize = 80;
 
-pub struct Listing {
+pub struct DirectoryPreview {
     pub evidence: Value,
     /// The entries whose names are in it.
     pub named: Vec<Listed>,
 }
 
 /// Names, counts and extensions. A list that is not whole says that it is a sample.
-pub fn directory(inventory: &Inventory, directory: Directory, budget: usize) -> Listing {
+pub fn directory(inventory: &Inventory, directory: Directory, budget: usize) -> DirectoryPreview {
     let page = inventory.page(directory, None);
     let summary_bytes = SUMMARY_BYTES.min(budget / 2);
     let mut left = ByteBudget(budget - summary_bytes);
@@ -59,7 +59,7 @@ pub fn directory(inventory: &Inventory, directory: Directory, budget: usize) -> 
         ("entries", &*names.join(", ")),
         ("summary", fit(&summary, summary_bytes)),
     ];
-    Listing {
+    DirectoryPreview {
         evidence: item("directory", path, &fields),
         named,
     }

@@ -1,0 +1,46 @@
+//! Hostile and huge inputs, under limits on memory and processor time that Linux enforces.
+//!
+//! The limits are several times what the work needs, and a fraction of what it would need if it
+//! grew faster than its input.
+
+#![cfg(target_os = "linux")]
+
+use crate::sandbox::{Run, Sandbox};
+use crate::server::Server;
+
+fn limited(project: &Sandbox, megabytes: usize, arguments: &str) -> Run {
+    let kilobytes = megabytes << 10;
+    let script = format!("ulimit -d {kilobytes} -t 120; RAYON_NUM_THREADS=2 jg {arguments}");
+    project.shell(&script).exits(0)
+}
+
+#[test]
+fn ambiguous_syntax_does_not_exhaust_the_parser() {
+    for (name, piece) in [("x.cpp", "a<b,"), ("x.ts", "a<(b),"), ("x.cs", "(a)*")] {
+        let text = format!("int retry() {{\n{}\n}}\n", piece.repeat(160_000));
+        let run = limited(&Sandbox::new(&[(name, &text)]), 200, "retry");
+        assert!(run.says("int retry()"), "{run:?}");
+    }
+}
+
+#[test]
+fn long_lines_of_near_secrets_are_masked_in_linear_time() {
+    for piece in ["key=1&token=a1&", "@tcp(", "password "] {
+        let text = format!("retry = 1\n{}\n", piece.repeat(1_000_000 / piece.len()));
+        let run = limited(&Sandbox::new(&[("x.py", &text)]), 200, "retry");
+        assert!(run.says("retry = 1"), "{run:?}");
+    }
+}
+
+#[test]
+fn a_doubtful_judge_does_not_keep_every_large_file_open() {
+    let server = Server::start(|_| 0.4);
+    let project = Sandbox::new(&[]).judged_by(&server);
+    let blank = format!("{}\n", " ".repeat(1023)).repeat(4 << 10);
+    for file in 0..50 {
+        let text = format!("insert into retry_{file} values ({file});\n{blank}");
+        project.write(format!("dump{file}.sql"), text);
+    }
+    limited(&project, 160, "retry --concurrency=2 --timeout=0");
+    assert!(server.received("dump49.sql"));
+}
