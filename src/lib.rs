@@ -26,6 +26,7 @@ pub mod jev;
 pub mod workspace;
 
 pub mod cancel;
+pub mod escape;
 pub mod lines;
 pub mod tokens;
 pub mod words;

@@ -17,6 +17,16 @@ pub struct LineRange {
 }
 
 impl LineRange {
+    pub fn single(line: usize) -> Self {
+        Self {
+            start: line,
+            end: line,
+        }
+    }
+
+    pub fn contains(self, line: usize) -> bool {
+        (self.start..=self.end).contains(&line)
+    }
     pub fn count(self) -> usize {
         self.end - self.start + 1
     }
@@ -94,6 +104,25 @@ impl Text {
             None => self.text.len() - usize::from(self.text.ends_with('\n')),
         };
         self.starts()[line - 1] as usize..end
+    }
+
+    /// A line's bytes and one more, so that even a blank line overlaps what holds it.
+    pub fn line_with_end(&self, line: usize) -> Span {
+        let span = self.line_span(line);
+        span.start..span.end + 1
+    }
+
+    /// The bytes of some lines, without the last one's LF.
+    pub fn span_of(&self, lines: LineRange) -> Span {
+        self.line_span(lines.start).start..self.line_span(lines.end).end
+    }
+
+    /// As many of the lines `before` and `after` a line as there are.
+    pub fn lines_around(&self, line: usize, before: usize, after: usize) -> LineRange {
+        LineRange {
+            start: line.saturating_sub(before).max(1),
+            end: line.saturating_add(after).min(self.line_count()),
+        }
     }
 
     pub fn line(&self, line: usize) -> &str {

@@ -6,71 +6,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
-use clap::{Args, ColorChoice, Parser, Subcommand};
+use clap::{Args, ColorChoice};
 
 use super::agents::AGENTS;
 use crate::jev::PROVIDERS;
 
-const ABOUT: &str = "\
-Ask a code base a question in plain words.
-
-Examples:
-  jg \"where are retries delayed?\"         search the current directory
-  jg \"which tests cover login\" src tests  search some paths
-  jg --json - < bug-report.txt            a long question in, JSON out
-  jg -l -t py \"how is config loaded\"      only the paths, only Python
-  jg auth                                 add a key, so that Jev judges results";
-
-const EXIT_CODES: &str = "\
-Exit codes: 0 complete, 1 bad usage or set-up, 2 incomplete, 3 nothing found (with --fail-if-empty), 130 interrupted.";
-
 const MAX_CONCURRENCY: u64 = 256;
-
-#[derive(Debug, Parser)]
-#[command(
-    name = "jg",
-    version,
-    about = ABOUT,
-    after_help = EXIT_CODES,
-    max_term_width = 110,
-    args_conflicts_with_subcommands = true,
-    subcommand_negates_reqs = true,
-    args_override_self = true,
-    arg_required_else_help = true
-)]
-pub(super) struct Cli {
-    #[command(subcommand)]
-    pub command: Option<Command>,
-    #[command(flatten)]
-    pub search: SearchArgs,
-}
-
-#[derive(Debug, Subcommand)]
-pub(super) enum Command {
-    /// Show what a search may read, and what it skips
-    Files(FilesArgs),
-    /// Save or remove a provider and its key
-    Auth(AuthArgs),
-    /// Check the provider and the cache
-    Doctor(ProviderArgs),
-    /// Manage the answer cache
-    #[command(subcommand)]
-    Cache(CacheCommand),
-    /// Install the skill that teaches a coding agent to use jg
-    Skill(SkillArgs),
-    /// Serve the search to an MCP client on stdin and stdout
-    Mcp(McpArgs),
-    /// Print a shell's completion script
-    Completions { shell: clap_complete::Shell },
-    /// Print the man page
-    Man,
-}
-
-#[derive(Debug, Subcommand)]
-pub(super) enum CacheCommand {
-    /// Delete every cached answer
-    Clear,
-}
 
 #[derive(Debug, Args)]
 pub(super) struct SearchArgs {
@@ -189,13 +130,13 @@ pub(super) struct OutputArgs {
     /// With -l, end each path with a NUL and escape nothing
     #[arg(long, short = '0', requires = "files_with_matches", conflicts_with_all = ["json", "vimgrep"])]
     pub null: bool,
-    /// Print path:line:column:text for each declaration
+    /// Print path:line:column:text for each declaration, or with grep for each match
     #[arg(long, group = "format", conflicts_with_all = SHAPES_SOURCE)]
     pub vimgrep: bool,
     /// List at most this many files
     #[arg(long, value_name = "FILES")]
     pub limit: Option<NonZeroUsize>,
-    /// Keep the whole report within N bytes; 0 is no limit [default: 16000]
+    /// Keep the text report within N bytes, and JSON to the same source; 0 is no limit [default: 16000]
     #[arg(long, value_name = "N")]
     pub max_output_bytes: Option<usize>,
     /// Keep the source in the report within N bytes; 0 is no limit
@@ -267,7 +208,7 @@ pub(super) struct SkillArgs {
 
 #[derive(Debug, Args)]
 pub(super) struct McpArgs {
-    /// The only places that a client may search [default: .]
+    /// The only places that a client may read [default: .]
     #[arg(value_name = "ROOT")]
     pub roots: Vec<PathBuf>,
     #[command(flatten)]

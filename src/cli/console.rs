@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 
 use anyhow::{Context, Result};
 
-use crate::render::escape;
+use crate::escape::escape;
 
 /// All of stdin as text, or `None` as soon as it is longer than `max_bytes`.
 pub(super) fn read_stdin(max_bytes: usize) -> io::Result<Option<String>> {

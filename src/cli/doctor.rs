@@ -10,8 +10,8 @@ use super::exit::Exit;
 use super::folders;
 use super::provider::{self, Choice};
 use crate::cancel::Cancel;
+use crate::escape::escape;
 use crate::jev::{Client, ClientSettings, Endpoint};
-use crate::render::escape;
 
 pub(super) fn run(flags: &ProviderArgs) -> Result<Exit> {
     say("Version", env!("CARGO_PKG_VERSION"))?;

@@ -3,6 +3,7 @@
 mod agents;
 mod args;
 mod auth;
+mod command;
 mod console;
 mod credentials;
 mod doctor;
@@ -15,6 +16,8 @@ mod parse;
 mod progress;
 mod provider;
 mod proxy;
+mod reading;
+mod reading_args;
 mod scope;
 mod search;
 mod searcher;
@@ -26,8 +29,8 @@ use std::env;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use args::{CacheCommand, Cli, Command};
 use clap::CommandFactory;
+use command::{CacheCommand, Cli, Command};
 use console::{is_closed_pipe, print, warn};
 use exit::Exit;
 
@@ -55,6 +58,9 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<Exit> {
     match cli.command {
         None => return search::run(cli.search),
+        Some(Command::Show(args)) => return reading::show(args),
+        Some(Command::Grep(args)) => return reading::grep(args),
+        Some(Command::Outline(args)) => return reading::outline(args),
         Some(Command::Files(args)) => return files::run(args),
         Some(Command::Doctor(args)) => return doctor::run(&args),
         Some(Command::Auth(args)) => auth::run(args)?,

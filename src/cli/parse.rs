@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::args::{Cli, Command};
+use super::command::{Cli, Command};
 
 pub(super) fn parse(mut words: Vec<OsString>) -> Result<Cli, clap::Error> {
     if let Some(at) = misplaced_command(&words) {

@@ -1,11 +1,11 @@
-//! The progress line: on stderr, only on a terminal, and only for a search that is slow.
+//! Saying what a slow search is doing.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
+use crossbeam_channel::{RecvTimeoutError, Sender, bounded};
 
 use crate::jev::Client;
 
@@ -13,47 +13,74 @@ const QUIET: Duration = Duration::from_millis(500);
 const REFRESH: Duration = Duration::from_millis(100);
 const ERASE_LINE: &str = "\r\x1b[K";
 
-/// Dropping it erases the line.
-pub(super) struct Progress {
+/// Calls a function again and again on a thread of its own. Once it is dropped, no more calls come.
+pub(super) struct Ticker {
     stop: Sender<()>,
-    painter: Option<JoinHandle<()>>,
+    /// `None` if no thread could be started. Progress is then not worth an error.
+    thread: Option<JoinHandle<()>>,
 }
 
-impl Progress {
-    pub fn start(client: Option<Arc<Client>>) -> Self {
+impl Ticker {
+    pub fn start(
+        first: Duration,
+        every: Duration,
+        mut tick: impl FnMut() + Send + 'static,
+    ) -> Self {
         let (stop, stopped) = bounded(1);
-        let mut painter = None;
-        if io::stderr().is_terminal() {
-            let spawned = thread::Builder::new().spawn(move || paint(client.as_deref(), &stopped));
-            painter = spawned.ok();
+        let spawned = thread::Builder::new().spawn(move || {
+            let mut wait = first;
+            while stopped.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+                tick();
+                wait = every;
+            }
+        });
+        Self {
+            stop,
+            thread: spawned.ok(),
         }
-        Self { stop, painter }
     }
 }
 
-impl Drop for Progress {
+impl Drop for Ticker {
     fn drop(&mut self) {
         let _ = self.stop.send(());
-        if let Some(painter) = self.painter.take() {
-            let _ = painter.join();
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
         }
     }
 }
 
-fn paint(client: Option<&Client>, stopped: &Receiver<()>) {
+/// A line on stderr, if that is a terminal. Dropping the ticker erases it.
+pub(super) fn progress_line(client: Option<Arc<Client>>) -> Option<Ticker> {
     let started = Instant::now();
-    let mut wait = QUIET;
-    while stopped.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+    let mut line = Line { is_drawn: false };
+    let draw = move || {
         let seconds = started.elapsed().as_secs_f32();
-        let _ = write!(
-            io::stderr(),
-            "{ERASE_LINE}jg: {}, {seconds:.1} s",
-            activity(client)
-        );
-        wait = REFRESH;
+        line.draw(&format!(
+            "jg: {}, {seconds:.1} s",
+            activity(client.as_deref())
+        ));
+    };
+    let is_watched = io::stderr().is_terminal();
+    is_watched.then(|| Ticker::start(QUIET, REFRESH, draw))
+}
+
+struct Line {
+    is_drawn: bool,
+}
+
+impl Line {
+    fn draw(&mut self, text: &str) {
+        self.is_drawn = true;
+        let _ = write!(io::stderr(), "{ERASE_LINE}{text}");
     }
-    if wait == REFRESH {
-        let _ = write!(io::stderr(), "{ERASE_LINE}");
+}
+
+impl Drop for Line {
+    fn drop(&mut self) {
+        if self.is_drawn {
+            self.draw("");
+        }
     }
 }
 

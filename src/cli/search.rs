@@ -9,10 +9,10 @@ use anyhow::{Context, Result};
 use super::args::SearchArgs;
 use super::console::{print, read_stdin, warn};
 use super::exit::Exit;
-use super::progress::Progress;
+use super::progress::progress_line;
 use super::searcher::Searcher;
 use super::{output, scope, watch};
-use crate::cancel::Cancel;
+use crate::cancel::{Cancel, Stop};
 use crate::jev::Trace;
 use crate::rank::{MAX_QUERY_BYTES, QueryError};
 use crate::render::{self, Format};
@@ -48,11 +48,13 @@ pub(super) fn run(args: SearchArgs) -> Result<Exit> {
     let judge = searcher.judge(trace, &cancel);
     watch::signals(&cancel).context("cannot watch for signals")?;
     if judge.is_some() {
-        watch::stdout(&cancel).context("cannot start a thread")?;
+        // The spending stops as soon as nobody is left to read the report.
+        let cancel = cancel.clone();
+        watch::stdout(move || cancel.raise(Stop::Interrupted)).context("cannot start a thread")?;
     }
     let report = {
         let _deadline = searcher.start_clock(&cancel)?;
-        let _progress = Progress::start(judge.as_ref().map(|judge| Arc::clone(&judge.client)));
+        let _progress = progress_line(judge.as_ref().map(|judge| Arc::clone(&judge.client)));
         search::search(workspace, query, judge.as_ref(), &cancel)
     };
 

@@ -19,59 +19,66 @@ pub(super) fn run(args: &SkillArgs) -> Result<()> {
     if args.print {
         return print(SKILL);
     }
-    let is_wanted = |agent: &&Agent| match &args.agents[..] {
-        [] => {
-            (agent.global)().is_some_and(|folder| folder.is_dir())
-                || !args.global && Path::new(agent.project).is_dir()
+    let mut paths = BTreeSet::new();
+    for agent in chosen_agents(args)? {
+        if args.global {
+            paths.extend(global_paths(agent)?);
+        } else {
+            paths.insert(Path::new(agent.project).join(SKILL_PATH));
         }
+    }
+    paths.iter().try_for_each(|path| install(path, args.yes))
+}
+
+/// Those that are named, or else those that are set up, or else, for a project, all.
+fn chosen_agents(args: &SkillArgs) -> Result<Vec<&'static Agent>> {
+    let is_set_up = |agent: &Agent| {
+        let has_settings = (agent.settings)().is_some_and(|folder| folder.is_dir());
+        has_settings || (!args.global && Path::new(agent.project).is_dir())
+    };
+    let is_chosen = |agent: &&Agent| match &args.agents[..] {
+        [] => is_set_up(agent),
         names => names.iter().any(|name| name == agent.name),
     };
-    let mut agents: Vec<_> = AGENTS.iter().filter(is_wanted).collect();
-    if agents.is_empty() {
-        ensure!(
-            !args.global,
-            "no agent is set up here; name one with --agent"
-        );
-        agents = AGENTS.iter().collect();
+    let chosen: Vec<&Agent> = AGENTS.iter().filter(is_chosen).collect();
+    if !chosen.is_empty() {
+        return Ok(chosen);
     }
-    let folder = |agent: &Agent| {
-        if args.global {
-            (agent.global)()
-        } else {
-            Some(agent.project.into())
-        }
-    };
-    let folders: Option<BTreeSet<PathBuf>> = agents.into_iter().map(folder).collect();
-    folders
-        .context("there is no home directory")?
-        .iter()
-        .try_for_each(|folder| install(&folder.join(SKILL_PATH), args.yes))
+    ensure!(
+        !args.global,
+        "no agent is set up here; name one with --agent"
+    );
+    Ok(AGENTS.iter().collect())
+}
+
+/// A copy among an agent's own settings can shadow the shared one, so it is kept up to date too.
+fn global_paths(agent: &Agent) -> Result<Vec<PathBuf>> {
+    let shared = agent.global().context("there is no home directory")?;
+    let own = (agent.settings)().map(|folder| folder.join(SKILL_PATH));
+    let mut paths = vec![shared.join(SKILL_PATH)];
+    paths.extend(own.filter(|path| path.exists()));
+    Ok(paths)
 }
 
 fn install(path: &Path, may_replace: bool) -> Result<()> {
     let shown = path.display();
-    match fs::read(path) {
-        Ok(present) if present == SKILL.as_bytes() => {
+    if let Ok(present) = fs::read(path) {
+        if present == SKILL.as_bytes() {
             return print(format!("{shown} is up to date.\n"));
+        } else if !may_replace && !agrees_to_replace(path)? {
+            return print(format!("Kept {shown}.\n"));
         }
-        Ok(_) if !may_replace => {
-            let difference = format!("{shown} was edited, or is from another version");
-            ensure!(
-                io::stdin().is_terminal() && io::stderr().is_terminal(),
-                "{difference}; pass --yes to replace it"
-            );
-            if !Confirm::new()
-                .with_prompt(format!("{difference}. Replace it?"))
-                .default(false)
-                .interact()?
-            {
-                return print(format!("Kept {shown}.\n"));
-            }
-        }
-        _ => {}
     }
-    let written =
-        fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, SKILL));
+    let folder = path.parent().unwrap_or(path);
+    let written = fs::create_dir_all(folder).and_then(|()| fs::write(path, SKILL));
     written.with_context(|| format!("cannot write {shown}"))?;
     print(format!("Installed {shown}.\n"))
+}
+
+fn agrees_to_replace(path: &Path) -> Result<bool> {
+    let difference = format!("{} was edited, or is from another version", path.display());
+    let can_ask = io::stdin().is_terminal() && io::stderr().is_terminal();
+    ensure!(can_ask, "{difference}; pass --yes to replace it");
+    let question = Confirm::new().with_prompt(format!("{difference}. Replace it?"));
+    Ok(question.default(false).interact()?)
 }

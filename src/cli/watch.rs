@@ -27,9 +27,8 @@ pub(super) fn signals(cancel: &Cancel) -> io::Result<()> {
         .map(drop)
 }
 
-/// Stops the spending as soon as nobody is left to read the report.
-pub(super) fn stdout(cancel: &Cancel) -> io::Result<()> {
-    let cancel = cancel.clone();
+/// Calls `on_close` if the other end of stdout is closed.
+pub(super) fn stdout(on_close: impl FnOnce() + Send + 'static) -> io::Result<()> {
     let watch = move || {
         let stdout = io::stdout();
         let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
@@ -38,7 +37,7 @@ pub(super) fn stdout(cancel: &Cancel) -> io::Result<()> {
                 .revents()
                 .intersects(PollFlags::ERR | PollFlags::HUP)
         {
-            cancel.raise(Stop::Interrupted);
+            on_close();
         }
     };
     thread::Builder::new()

@@ -38,24 +38,38 @@ const DERIVED_ENDINGS: &[&str] = &[
     ".min", ".d", ".pb", "_pb2", ".generated", "_generated", ".gen", ".bundle",
 ];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+/// Where there is no question to rank by, files come in this order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Class {
     #[default]
     Source,
-    Test,
-    /// Input to tests.
-    Fixture,
-    Documentation,
-    Example,
     Configuration,
-    /// Records, logs, translations and lock files.
-    Data,
+    Test,
+    Example,
+    Documentation,
     /// Written by a tool or copied from another project.
     Derived,
+    /// Input to tests.
+    Fixture,
+    /// Records, logs, translations and lock files.
+    Data,
 }
 
 impl Class {
+    /// What a report says after a file of this class.
+    pub fn note(self) -> Option<&'static str> {
+        match self {
+            Self::Source => None,
+            Self::Configuration => Some("config"),
+            Self::Test => Some("test"),
+            Self::Example => Some("example"),
+            Self::Documentation => Some("docs"),
+            Self::Derived => Some("derived"),
+            Self::Fixture => Some("fixture"),
+            Self::Data => Some("data"),
+        }
+    }
     /// `path` counts from the top of the project.
     pub fn of(path: &Path) -> Self {
         let purpose = Language::by_name(path).purpose;

@@ -93,9 +93,12 @@ impl SourceLine {
         }
     }
 
-    /// The line around `offset`, or as much of it as a reader can take in.
+    /// The line around `offset`. Of a minified one, only what is near it.
     pub fn around(file: &SourceFile, offset: usize, sought: &[Span]) -> Self {
-        let span = line_around(file.text.as_str(), offset, LINE_SLACK_BYTES);
+        let mut span = file.text.line_span(file.text.line_at(offset));
+        if span.len() > ROW_BYTES {
+            span = line_around(file.text.as_str(), offset, LINE_SLACK_BYTES);
+        }
         Self::new(file, span, sought)
     }
 }
@@ -107,6 +110,12 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
+    /// Cuts lines that are in order wherever some are missing between them.
+    pub fn runs(lines: &[SourceLine]) -> Vec<Self> {
+        let are_neighbours = |a: &SourceLine, b: &SourceLine| a.span.end + 1 == b.span.start;
+        let runs = lines.chunk_by(are_neighbours);
+        runs.map(|run| Self { lines: run.into() }).collect()
+    }
     pub fn first(&self) -> &SourceLine {
         &self.lines[0]
     }

@@ -1,5 +1,27 @@
-//! The commands that read code with no question. They are exact, and never call a provider.
+//! The commands that read code with no question: [`show`], [`grep`], [`outline`] and the list of
+//! files. They are exact, and never call a provider.
 
 mod files;
+mod grep;
+mod lookup;
+mod map;
+mod nearest;
+mod outline;
+mod passages;
+mod pasted;
+mod path_index;
+mod pattern;
+mod prominence;
+mod show;
+mod target;
+mod visit;
 
 pub use files::{PathsToName, inventory_report};
+pub use grep::{Matches, Surroundings, grep};
+pub use lookup::{Declaration, Declared, Mentions, NameScan, SoughtName, declarations};
+pub use outline::outline;
+pub use path_index::PathIndex;
+pub use pattern::{Case, Pattern, PatternError, PatternOptions};
+pub use show::{Request, show};
+pub use target::{Part, Target};
+pub use visit::Access;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::candidate::Candidate;
 use super::query::Query;
-use super::scan::{Tally, name_of};
+use super::scan::Tally;
 use super::signals::{ScanSignals, Signals, make_relative};
 use super::term_weights::TermWeights;
 use super::weights;
@@ -188,7 +188,7 @@ impl<'a> SpelledPaths<'a> {
 
     /// From 0 to 1: how much of the end of `path` the query spells out.
     fn agreement(&self, path: &Path) -> f32 {
-        let name = name_of(path).to_lowercase();
+        let name = syntax::module_name(path).to_lowercase();
         let Some(spellings) = self.0.get(name.as_str()) else {
             return 0.0;
         };

@@ -8,26 +8,20 @@ use super::hits::{Hit, best_window, hits_in, word_share};
 use super::matcher::Finder;
 use super::query::{Mention, Query};
 use super::quote::Message;
-use super::scan::{name_of, terms_of};
+use super::scan::terms_of;
 use super::signals::{RerankSignals, ScanSignals, Signals, make_relative, softmax};
 use super::term_weights::TermWeights;
 use super::terms::TERM_IDS;
 use super::weights;
 use crate::code::{Corpus, SourceFile};
-use crate::lines::{clip, line_around};
-use crate::syntax::{Kind, MAX_PARSED_BYTES, shape};
+use crate::lines::line_around;
+use crate::syntax::{self, Kind, MAX_PARSED_BYTES, shape};
 use crate::words::{identifiers, is_identifier_char, leading_identifier};
 
 /// A few lines.
 const NEAR_BYTES: u32 = 200;
 /// About forty lines.
 const WINDOW_BYTES: u32 = 1_600;
-
-/// A file's imports are within this much of its start.
-const IMPORTS_BYTES: usize = 6_000;
-const IMPORT_WORDS: &[&str] = &[
-    "import ", "from ", "use ", "pub use ", "using ", "#include", "require",
-];
 
 /// In a tree of huge files the rerank would cost more than the scan, so past this many bytes it
 /// reads only small files.
@@ -111,7 +105,7 @@ impl<'a> Reranker<'a> {
             }
         });
         let mut imports = imported_names(text, names);
-        imports.remove(name_of(&file.path));
+        imports.remove(syntax::module_name(&file.path));
         FileText {
             signals: RerankSignals {
                 nearness: best_window(hits, NEAR_BYTES, |term| weights.of(term)),
@@ -201,7 +195,7 @@ impl<'a> Reranker<'a> {
     }
 
     fn name_of(&self, file: &Candidate) -> &'a str {
-        name_of(self.corpus.path(file.id))
+        syntax::module_name(self.corpus.path(file.id))
     }
 }
 
@@ -224,11 +218,8 @@ fn take_unread_as_average(files: &mut [Candidate], readings: &[Option<FileText>]
 /// Which of `names` the imports of `text` have.
 fn imported_names<'a>(text: &str, names: &FxHashSet<&'a str>) -> FxHashSet<&'a str> {
     let mut imported = FxHashSet::default();
-    for line in clip(text, IMPORTS_BYTES).lines() {
-        let code = line.trim_start();
-        if IMPORT_WORDS.iter().any(|word| code.starts_with(word)) || code.contains("require(") {
-            imported.extend(identifiers(code).filter_map(|name| names.get(&code[name])));
-        }
+    for line in shape::import_lines(text.as_bytes()) {
+        imported.extend(identifiers(line).filter_map(|name| names.get(&line[name])));
     }
     imported
 }

@@ -6,6 +6,7 @@ use super::hits::{Hit, word_share};
 use super::matcher::Finder;
 use super::query::Query;
 use super::terms::{TERM_IDS, TermId};
+use crate::syntax::module_name;
 use crate::workspace::Skim;
 
 /// Two terms this close are a phrase, with room for a short word between them.
@@ -16,9 +17,6 @@ const FAR_AWAY: Hit = Hit {
     at: u32::MAX / 2,
     term: 0,
 };
-
-/// Files that take their name from their directory.
-const NAMELESS: &[&str] = &["mod", "index", "__init__", "main", "lib"];
 
 /// How often a file has one term.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -110,7 +108,7 @@ impl Skim for Scan<'_> {
     }
 
     fn finish(&mut self, path: &Path) -> Tally {
-        let name = name_of(path);
+        let name = module_name(path);
         let name_hits = self.finder.find(name.as_bytes());
         let name_share = word_share(name, name_hits);
         let in_name = terms_of(name_hits);
@@ -148,15 +146,4 @@ pub(super) fn terms_of(hits: &[Hit]) -> [bool; TERM_IDS] {
         has[usize::from(hit.term)] = true;
     }
     has
-}
-
-/// What people call a file: `pool` for `pool.rs`, and for `pool/mod.rs`.
-pub(super) fn name_of(path: &Path) -> &str {
-    let stem = path.file_stem().and_then(|stem| stem.to_str());
-    let stem = stem.unwrap_or_default();
-    if !NAMELESS.contains(&stem) {
-        return stem;
-    }
-    let directory = path.parent().and_then(Path::file_name);
-    directory.and_then(|name| name.to_str()).unwrap_or(stem)
 }

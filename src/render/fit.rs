@@ -2,6 +2,7 @@
 //!
 //! Source gives way first, and then the weakest leads.
 
+use super::limit::most_that_fit;
 use super::options::Options;
 use super::{source, text};
 use crate::code::excerpt::{Excerpt, JOINED_GAP_BYTES};
@@ -46,10 +47,7 @@ fn most_entries_that_fit(report: &Report, entries: &[usize], options: Options) -
     let most = entries
         .len()
         .min(options.max_output_bytes / MIN_ENTRY_BYTES);
-    if fits(most) {
-        return most;
-    }
-    Vec::from_iter(1..most).partition_point(|&count| fits(count))
+    most_that_fit(most, fits)
 }
 
 fn entries_per_file(entries: &[usize]) -> Vec<usize> {

@@ -1,7 +1,7 @@
 //! What `--dry-run` prints: the first requests, item by item, and the most that the search could cost.
 
-use super::escape::escape;
 use super::style::{Page, count};
+use crate::escape::escape;
 use crate::report::Forecast;
 
 pub fn text(forecast: &Forecast) -> String {

@@ -1,7 +1,7 @@
 //! What `jg files` prints: the paths, if they were asked for, and otherwise the totals.
 
-use super::escape::escape_path;
 use super::style::{Page, count};
+use crate::escape::escape_path;
 use crate::report::InventoryReport;
 
 pub fn text(report: &InventoryReport) -> String {

@@ -1,8 +1,8 @@
 //! The formats for other programs: one path or one place a line, and nothing else.
 
-use super::escape::escape;
 use super::options::{Format, Options};
 use super::style::{Page, Palette};
+use crate::escape::escape;
 use crate::report::{FileReport, Pointer, ShownPath};
 
 pub(super) fn paths<'a>(paths: impl Iterator<Item = &'a ShownPath>, options: Options) -> Vec<u8> {

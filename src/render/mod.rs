@@ -1,12 +1,16 @@
 //! Writes a report as text, JSON or lines, within the output limits. It decides no relevance.
 
-mod escape;
 mod fit;
 pub mod forecast;
+pub mod grep;
 pub mod inventory;
+mod limit;
 mod lines;
 mod options;
+pub mod outline;
+pub mod reading;
 mod search;
+pub mod show;
 mod source;
 mod style;
 mod text;
@@ -14,7 +18,6 @@ mod text;
 #[cfg(test)]
 mod tests;
 
-pub use escape::{escape, escape_path};
 pub use options::{DEFAULT_OUTPUT_BYTES, Format, Options};
 pub use search::{render, side_notes};
 pub use style::json_line;

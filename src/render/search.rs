@@ -1,5 +1,6 @@
 //! A search's report, in the format that was asked for.
 
+use super::limit::within_limit;
 use super::options::{Format, Options};
 use super::style::json_line;
 use super::{fit, lines, text};
@@ -8,7 +9,10 @@ use crate::report::Report;
 pub fn render(report: &Report, options: Options) -> Vec<u8> {
     let files = &report.files[..report.files.len().min(options.max_files)];
     match options.format {
-        Format::Text => text::within_limit(&fit::fit(report, options), options).into_bytes(),
+        Format::Text => {
+            let fitted = fit::fit(report, options);
+            within_limit(|options| text::write(&fitted, options), options).into_bytes()
+        }
         Format::Json => json_line(&fit::fit(report, options)).into_bytes(),
         Format::Paths | Format::NulPaths => lines::paths(files.iter().map(|it| &it.path), options),
         Format::Vimgrep => lines::vimgrep(files, options).into_bytes(),

@@ -1,9 +1,9 @@
 //! Writes one file's excerpts as a fenced block of numbered lines.
 
-use super::escape::{escape, fence};
 use super::options::Options;
 use super::style::{Page, Palette};
 use crate::code::excerpt::{Excerpt, SourceLine};
+use crate::escape::{escape, fence};
 use crate::report::ShownPath;
 
 /// A heading that gives the ranges, and the lines under it. Empty if there are no excerpts.

@@ -5,8 +5,8 @@ use std::fmt::Display;
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
-use super::escape::escape_path;
 use super::options::Options;
+use crate::escape::escape_path;
 use crate::report::ShownPath;
 
 /// ripgrep's colours, or none.

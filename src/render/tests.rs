@@ -33,6 +33,7 @@ fn file(path: &str, declarations: &[(&str, f32, &str)]) -> FileReport {
     for (number, &(name, score, text)) in (1..).step_by(2).zip(declarations) {
         let line = line(number, text);
         file.declarations.push(Declaration {
+            kind: crate::syntax::Kind::Function,
             name: name.into(),
             lines: LineRange {
                 start: number,

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::escape::{escape, escape_path};
 use super::options::Options;
 use super::source;
 use super::style::{Page, Palette, count};
 use crate::code::Class;
 use crate::code::references::Relation;
-use crate::lines::clip;
+use crate::escape::{escape, escape_path};
+
 use crate::report::{
     Declaration, FileReport, JudgeName, Notice, Omitted, Report, Role, Stats, Status, Strength,
 };
@@ -16,24 +16,6 @@ use crate::report::{
 /// By this line a reader knows that nothing was cut off.
 const END: &str = "End context.";
 const MAX_MISSING_WORDS: usize = 6;
-
-/// The text of a fitted report. If even its notices pass the limit, they are cut too.
-pub(super) fn within_limit(report: &Report, options: Options) -> String {
-    let plain = write(report, options.without_colour());
-    if plain.len() > options.max_output_bytes {
-        clip_lines(&plain, options.max_output_bytes).to_owned()
-    } else if options.colour {
-        write(report, options)
-    } else {
-        plain
-    }
-}
-
-/// The whole lines that fit in `bytes`, or else what fits of the first.
-pub(super) fn clip_lines(text: &str, bytes: usize) -> &str {
-    let room = clip(text, bytes);
-    room.rfind('\n').map_or(room, |end| &room[..=end])
-}
 
 pub(super) fn write(report: &Report, options: Options) -> String {
     let palette = Palette::of(options);
@@ -130,7 +112,7 @@ fn judged_figures(stats: &Stats) -> String {
     line
 }
 
-fn scanned_figures(stats: &Stats) -> String {
+pub(super) fn scanned_figures(stats: &Stats) -> String {
     let mut skipped: Vec<String> = stats
         .skipped
         .iter()
@@ -243,13 +225,12 @@ fn relation_note(relation: Relation) -> &'static str {
 }
 
 /// What a file is, unless it is the implementation.
-pub(super) fn role_note(file: &FileReport) -> Option<&'static str> {
+fn role_note(file: &FileReport) -> Option<&'static str> {
     match file.class {
         _ if file.roles.contains(&Role::Implementation) => None,
-        Class::Documentation => Some("docs"),
-        Class::Configuration => Some("config"),
-        Class::Example => Some("example"),
-        Class::Data => Some("data"),
+        Class::Documentation | Class::Configuration | Class::Example | Class::Data => {
+            file.class.note()
+        }
         _ => file.roles.first().map(|role| role.name()),
     }
 }

@@ -7,6 +7,7 @@ use crate::code::Class;
 use crate::code::excerpt::{Excerpt, SourceLine};
 use crate::code::references::Relation;
 use crate::lines::{LineRange, Span};
+use crate::syntax::Kind;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct FileReport {
@@ -54,6 +55,7 @@ impl FileReport {
 pub struct Declaration {
     /// Empty for text outside any symbol.
     pub name: String,
+    pub kind: Kind,
     #[serde(flatten)]
     pub lines: LineRange,
     pub score: Score,

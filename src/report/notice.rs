@@ -68,9 +68,26 @@ pub enum NoticeKind {
     CacheCorrupt,
     CacheUnusable,
     TraceIncomplete,
+    /// A name, a path or a line that was asked for is not there.
+    NotFound,
+    /// A path that was named is there, and may not be read.
+    Refused,
+    /// There may be more declarations of a name than were looked for.
+    MoreNamesakes,
+    /// Places in a pasted text that are in no eligible file.
+    OutsideProject,
+    /// Nothing was found, and some paths were skipped by rule.
+    NotSearched,
     /// One of a provider's failures, by its name.
     #[serde(untagged)]
     Provider(&'static str),
+}
+
+impl NoticeKind {
+    /// It says that what was asked for is not to be had, and not that the looking failed.
+    pub fn is_about_a_target(self) -> bool {
+        matches!(self, Self::NotFound | Self::Refused)
+    }
 }
 
 impl Notice {

@@ -8,6 +8,7 @@ use super::file::FileReport;
 use super::json::{JudgeName, Schema, ShownPath};
 use super::notice::{Notice, Status};
 use crate::tokens::Tokens;
+use crate::workspace::Inventory;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Report {
@@ -79,4 +80,13 @@ pub struct Stats {
     pub cost_usd: f64,
     pub budget_spent: bool,
     pub elapsed_ms: u128,
+}
+
+impl Stats {
+    pub fn add_walk(&mut self, inventory: &Inventory) {
+        self.files_scanned += inventory.entries().len();
+        for skipped in &inventory.skipped {
+            *self.skipped.entry(skipped.reason.name()).or_default() += 1;
+        }
+    }
 }

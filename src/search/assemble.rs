@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
+use super::exact::Exact;
 use super::listing::{ListedFile, ListedUnit, Listing};
 use super::ranked::Ranked;
 use super::{notices, skipped};
@@ -19,6 +20,7 @@ use crate::report::{
     Declaration, FileReport, JudgeName, Omitted, Pointer, Report, Role, Schema, Score, ShownPath,
     Stats, Status, Strength,
 };
+use crate::syntax::Kind;
 use crate::workspace::{FileId, Recheck};
 
 /// Instruction files are sought above this many of the best files.
@@ -30,6 +32,7 @@ const FILES_PER_RECHECK: usize = 64;
 pub(super) struct Findings<'a> {
     pub ranked: &'a Ranked,
     pub verdicts: &'a Verdicts,
+    pub exact: &'a Exact,
     /// `None` for a local search.
     pub client: Option<&'a Client>,
     pub started: Instant,
@@ -41,6 +44,7 @@ impl Findings<'_> {
             corpus,
             ranking,
             cancel,
+            ..
         } = self.ranked;
         let instructions = self.instructions(&listing.files);
         let mut files = self.file_reports(&listing);
@@ -55,7 +59,8 @@ impl Findings<'_> {
         let issues = notices::issues(corpus, self.verdicts, &changed, stop);
         let stats = self.stats();
         let strength = self.strength(&files, &stats);
-        let mut warnings = skipped::warnings(self.ranked, strength);
+        let mut warnings = Vec::from_iter(self.exact.warning());
+        warnings.extend(skipped::warnings(self.ranked, strength));
         warnings.extend(self.client.into_iter().flat_map(notices::client_warnings));
         let stems = ranking.query.terms.iter().filter(|term| !term.is_compound);
         Report {
@@ -84,7 +89,7 @@ impl Findings<'_> {
         };
         match files {
             [] => Strength::None,
-            _ if is_strong => Strength::Strong,
+            _ if self.exact.is_strong().unwrap_or(is_strong) => Strength::Strong,
             _ => Strength::Weak,
         }
     }
@@ -187,6 +192,7 @@ impl Findings<'_> {
         let landmark = file.landmark(unit);
         Some(Declaration {
             name: label.unwrap_or_default().to_owned(),
+            kind: outline.symbol_of(unit).map_or(Kind::Text, |it| it.kind),
             lines: unit.lines,
             score: Score(listed.score),
             judged: self.verdicts.unit(listed.id).body.is_answered(),
@@ -217,20 +223,15 @@ impl Findings<'_> {
     }
 
     fn stats(&self) -> Stats {
-        let inventory = &self.ranked.corpus.inventory;
         let files = self.verdicts.files.values();
         let units = files.clone().flat_map(|file| file.units.values());
         let usage = self.client.map(|it| it.usage().clone()).unwrap_or_default();
-        let skip_counts = inventory.skip_counts().into_iter();
-        Stats {
-            files_scanned: inventory.entries().len(),
+        let mut stats = Stats {
             files_judged: files
                 .filter(|it| it.preview.is_answered() || it.best_body().is_answered())
                 .count(),
             declarations_judged: units.filter(|unit| unit.body.is_answered()).count(),
-            skipped: skip_counts
-                .map(|(reason, count)| (reason.name(), count))
-                .collect(),
+
             requests: usage.requests,
             cache_hits: usage.cache_hits,
             input_tokens: usage.input_tokens,
@@ -238,6 +239,9 @@ impl Findings<'_> {
             cost_usd: (usage.cost_usd * 1e8).round() / 1e8,
             budget_spent: self.verdicts.shortfall == Some(Shortfall::Budget),
             elapsed_ms: self.started.elapsed().as_millis(),
-        }
+            ..Stats::default()
+        };
+        stats.add_walk(&self.ranked.corpus.inventory);
+        stats
     }
 }

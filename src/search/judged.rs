@@ -3,6 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::exact::{self, Exact};
 use super::listing::{ListedFile, ListedUnit, Listing, local_score};
 use super::picks::{self, MAX_FILES};
 use super::ranked::Ranked;
@@ -18,11 +19,12 @@ const MAX_SELECTED_LOOK_ALIKES: usize = MIN_LOOK_ALIKES + 1;
 /// Keeps the score of an admitted file clear of [`PASS`] when it is rounded.
 const MARGIN: f32 = 0.01;
 
-pub(super) fn listing(ranked: &Ranked, verdicts: &Verdicts) -> Listing {
+pub(super) fn listing(ranked: &Ranked, verdicts: &Verdicts, exact: &Exact) -> Listing {
     let mut listing = Listing::default();
     add_judged(&mut listing, ranked, verdicts);
     add_unjudged_files(&mut listing, ranked, verdicts);
     add_unjudged_units(&mut listing, ranked, verdicts);
+    exact::lead_with(&mut listing, exact);
     if !ranked.cancel.is_raised() {
         related::add_callees_in_same_file(&mut listing, ranked);
     }

@@ -34,14 +34,22 @@ pub(super) struct ListedUnit {
 }
 
 impl ListedFile {
+    /// A file that is listed for the sake of one unit, and has no score yet.
+    pub fn alone(id: FileId) -> Self {
+        Self {
+            id,
+            score: 0.0,
+            is_judged: false,
+            folded: Vec::new(),
+            relation: None,
+        }
+    }
     /// A file that only the local ranking speaks for.
     pub fn unjudged(file: &Candidate, score: f32) -> Self {
         Self {
-            id: file.id,
             score,
-            is_judged: false,
             folded: file.folded().collect(),
-            relation: None,
+            ..Self::alone(file.id)
         }
     }
 }

@@ -1,6 +1,7 @@
 //! One *search*, from top to bottom, and the choice of what its report holds.
 
 mod assemble;
+mod exact;
 mod judged;
 mod listing;
 mod local;
@@ -42,16 +43,19 @@ pub fn search(
         None => Verdicts::new(&ranked.ranking.best),
     };
 
-    // Choose the files and units to list, and which of those to show.
+    // Choose the files and units to list, and which of those to show. If the question is only a
+    // name or a place, that comes first.
+    let exact = exact::find(&ranked);
     let listing = match judge {
-        Some(_) => judged::listing(&ranked, &verdicts),
-        None => local::listing(&ranked, &verdicts),
+        Some(_) => judged::listing(&ranked, &verdicts, &exact),
+        None => local::listing(&ranked, &verdicts, &exact),
     };
 
     // Check that they are still as they were read, and copy out their names and source.
     let findings = Findings {
         ranked: &ranked,
         verdicts: &verdicts,
+        exact: &exact,
         client: judge.map(|judge| &*judge.client),
         started,
     };

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::cancel::Cancel;
 use crate::code::{Corpus, SourceFile};
 use crate::lines::Span;
+use crate::navigate::{Mentions, NameScan, SoughtName};
 use crate::rank::{MatchedFile, Query, Ranking, Scan};
 use crate::syntax::Outline;
 use crate::workspace::{FileId, Workspace};
@@ -12,18 +13,27 @@ use crate::workspace::{FileId, Workspace};
 pub struct Ranked {
     pub corpus: Corpus,
     pub ranking: Ranking,
+    /// For each file, how it has the name that the query consists of.
+    pub(super) mentions: Vec<Mentions>,
+    /// That name, if the query is one word.
+    pub(super) names: Vec<SoughtName>,
     pub cancel: Cancel,
 }
 
 impl Ranked {
     /// After a cancel, it ranks what was read so far.
     pub fn scan(workspace: Arc<Workspace>, query: Query, cancel: &Cancel) -> Self {
-        let (inventory, tallies) = workspace.walk(|| Scan::new(&query), cancel);
+        let names = Vec::from_iter(SoughtName::in_one_word(&query.text));
+        let new_scans = || (Scan::new(&query), NameScan::new(&names));
+        let (inventory, summaries) = workspace.walk(new_scans, cancel);
+        let (tallies, mentions) = summaries.into_iter().unzip();
         let corpus = Corpus::new(workspace, inventory);
         Self {
             ranking: Ranking::new(&corpus, query, tallies, cancel),
             cancel: cancel.clone(),
             corpus,
+            mentions,
+            names,
         }
     }
 

@@ -69,11 +69,9 @@ pub(super) fn add_from_other_files(listing: &mut Listing, ranked: &Ranked, max_f
     for &Related { id, relation } in &related {
         if !listing.has_file(id.file) {
             listing.files.push(ListedFile {
-                id: id.file,
                 score: listing.files.last().map_or(0.0, |it| it.score) * DEMOTION,
-                is_judged: false,
-                folded: Vec::new(),
                 relation,
+                ..ListedFile::alone(id.file)
             });
         }
         let unit = listing.unit_or_lead(id, unit_score);

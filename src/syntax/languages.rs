@@ -48,6 +48,18 @@ pub fn is_header(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "h")
 }
 
+/// What people call a file: `pool` for `pool.rs`, and for `pool/mod.rs`.
+pub fn module_name(path: &Path) -> &str {
+    const NAMELESS: Words = &["mod", "index", "__init__", "main", "lib"];
+    let stem = path.file_stem().and_then(|stem| stem.to_str());
+    let stem = stem.unwrap_or_default();
+    if !NAMELESS.contains(&stem) {
+        return stem;
+    }
+    let directory = path.parent().and_then(Path::file_name);
+    directory.and_then(|name| name.to_str()).unwrap_or(stem)
+}
+
 /// `src/pool` for `src/pool.ts`, which is compiled to JavaScript.
 pub fn source_module(path: &Path) -> Option<&str> {
     if compiled_module(path).is_some() {

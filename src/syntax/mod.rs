@@ -22,7 +22,7 @@ mod unit;
 
 pub use calls::{Call, Receiver, call_at, calls};
 pub use language::{Language, Purpose};
-pub use languages::{compiled_module, is_code, is_header, source_module};
+pub use languages::{compiled_module, is_code, is_header, module_name, source_module};
 pub use lexicon::{Lexicon, Region, RegionKind};
 pub use outline::{MAX_PARSED_BYTES, Outline};
 pub use parser::Cancelled;

@@ -9,7 +9,7 @@ use std::ops::Index;
 use super::grammar::Grammar;
 use super::language::{Language, Structure};
 use super::parser::{Cancelled, ParseError};
-use super::symbol::{Declaration, Symbol, SymbolId};
+use super::symbol::{Declaration, Kind, Symbol, SymbolId};
 use super::unit::{self, Unit};
 use super::{headings, nest, rough, tree};
 use crate::cancel::Cancel;
@@ -18,7 +18,7 @@ use crate::lines::{Span, Text, overlaps_any};
 /// A larger file is generated, and parsing it would take longer than the rest of a search.
 pub const MAX_PARSED_BYTES: usize = 1 << 20;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Outline {
     /// By their starts, and each after its parent.
     symbols: Vec<Symbol>,
@@ -103,6 +103,20 @@ impl Outline {
     pub fn symbols(&self) -> impl DoubleEndedIterator<Item = (SymbolId, &Symbol)> {
         let numbered = self.symbols.iter().enumerate();
         numbered.map(|(at, symbol)| (SymbolId(at), symbol))
+    }
+
+    /// The innermost symbol, other than a module, that holds the byte at `offset`.
+    pub fn symbol_at(&self, offset: usize) -> Option<SymbolId> {
+        let begun = self.symbols.partition_point(|it| it.span.start <= offset);
+        let latest = begun.checked_sub(1).map(SymbolId);
+        let mut outwards = std::iter::successors(latest, |&id| self[id].parent);
+        outwards.find(|&id| self[id].span.contains(&offset) && self[id].kind != Kind::Module)
+    }
+
+    /// The symbols inside one, at any depth.
+    pub fn descendants(&self, id: SymbolId) -> impl Iterator<Item = SymbolId> {
+        let later = (id.0 + 1..self.symbols.len()).map(SymbolId);
+        later.take_while(move |&it| self[it].span.start < self[id].span.end)
     }
 
     /// A symbol's ancestors and then itself, outermost first.

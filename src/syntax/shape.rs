@@ -34,6 +34,40 @@ pub fn definition(line: &str) -> Option<Definition> {
     (!name.is_empty()).then_some(Definition { kind, name })
 }
 
+/// The name that the line around `place` defines, if `place` is in that name or holds it.
+pub fn name_defined_at<'a>(text: &'a [u8], place: &Span) -> Option<&'a str> {
+    let earliest = place.start.saturating_sub(MAX_LINE_BYTES);
+    let start = match memchr::memrchr(b'\n', &text[earliest..place.start]) {
+        Some(at) => earliest + at + 1,
+        None if earliest == 0 => 0,
+        None => return None,
+    };
+    let head = &text[start..text.len().min(start + MAX_LINE_BYTES)];
+    let line = &head[..memchr::memchr(b'\n', head).unwrap_or(head.len())];
+    let line = line.utf8_chunks().next()?.valid();
+    let name = definition(line)?.name;
+    (start + name.start < place.end && place.start < start + name.end).then(|| &line[name])
+}
+
+pub fn is_definition_at(text: &[u8], place: &Span) -> bool {
+    name_defined_at(text, place).is_some()
+}
+
+/// The lines near the start of a file that bring in other modules.
+pub fn import_lines(text: &[u8]) -> impl Iterator<Item = &str> {
+    const HEAD_BYTES: usize = 6_000;
+    #[rustfmt::skip]
+    const OPENINGS: &[&str] = &[
+        "import ", "from ", "use ", "pub use ", "using ", "#include", "require",
+    ];
+    let head = text[..text.len().min(HEAD_BYTES)].utf8_chunks().next();
+    let lines = head
+        .map_or("", |head| head.valid())
+        .lines()
+        .map(str::trim_start);
+    lines.filter(|line| OPENINGS.iter().any(|it| line.starts_with(it)) || line.contains("require("))
+}
+
 /// What a call of `function` declares, as `describe("retries", …)` declares a suite.
 pub(super) fn kind_of_test_call(function: &str) -> Option<Kind> {
     match function {

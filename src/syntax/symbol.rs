@@ -28,6 +28,8 @@ pub enum Kind {
     Suite,
     /// A part of a document, under a heading.
     Section,
+    /// No symbol, but the text between them.
+    Text,
 }
 
 impl Kind {

@@ -17,6 +17,8 @@ pub const MAX_FILE_BYTES: u64 = 16 << 20;
 /// piece also decides whether the file is binary.
 pub(super) const PIECE_BYTES: usize = 64 << 10;
 
+const UTF8_BOM: &[u8] = "\u{feff}".as_bytes();
+
 /// Source has a NUL now and then, in a string. UTF-16 with no BOM has one in every two bytes.
 const MAX_STRAY_NULS: usize = 8;
 const MIN_BYTES_PER_NUL: usize = 8;
@@ -60,6 +62,10 @@ pub(super) fn stream(
             .map_err(|_| Skip::Unreadable)?;
         feed(decode(bytes).as_bytes());
         return Ok(size);
+    }
+    if buffer[..filled].starts_with(UTF8_BOM) {
+        buffer.copy_within(UTF8_BOM.len()..filled, 0);
+        filled = fill(&mut file, buffer, filled - UTF8_BOM.len())?;
     }
     let mut fed = 0;
     while filled == buffer.len() && fed < size {

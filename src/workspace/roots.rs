@@ -101,6 +101,11 @@ impl Workspace {
         self.base_in_project.join(path)
     }
 
+    /// Whether a path of the inventory is one that the caller named.
+    pub fn is_root(&self, path: &Path) -> bool {
+        self.roots.contains_key(&self.base.join(path))
+    }
+
     /// Whether `path` is a root, is directly in one, or is on the way to one.
     pub fn is_at_top(&self, path: &Path) -> bool {
         let absolute = self.base.join(path);

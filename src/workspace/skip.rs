@@ -41,6 +41,22 @@ impl Skip {
         }
     }
 
+    /// Completes "it is not read, because …", for a path that the caller named.
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Sensitive => "it may hold credentials; --include-sensitive reads it",
+            Self::Filtered => "-g, -t, -T or --exclude leaves it out",
+            Self::Binary => "it is binary",
+            Self::TooLarge => "it is larger than 16 MiB",
+            Self::Special => "it is not a regular file",
+            Self::Internal => "it is git's or jg's own",
+            Self::Unreadable => "it cannot be opened",
+            Self::Ignored | Self::Hidden | Self::Dependency | Self::Symlink | Self::Worktree => {
+                "it is out of scope"
+            }
+        }
+    }
+
     /// The option that lifts this skip.
     pub fn lifted_by(self) -> Option<&'static str> {
         match self {

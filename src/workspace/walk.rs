@@ -50,6 +50,20 @@ impl Skim for () {
     fn finish(&mut self, _: &Path) {}
 }
 
+/// Two ways of looking, in one walk.
+impl<A: Skim, B: Skim> Skim for (A, B) {
+    type Summary = (A::Summary, B::Summary);
+
+    fn feed(&mut self, text: &[u8]) {
+        self.0.feed(text);
+        self.1.feed(text);
+    }
+
+    fn finish(&mut self, path: &Path) -> Self::Summary {
+        (self.0.finish(path), self.1.finish(path))
+    }
+}
+
 impl Workspace {
     /// The inventory, and a summary of each file in it. After a cancel, both hold what was read.
     pub fn walk<S: Skim>(

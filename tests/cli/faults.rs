@@ -335,12 +335,15 @@ fn content_that_a_firewall_blocks_is_unjudged_and_the_rest_goes_on() {
 
 #[test]
 fn a_refused_key_wakes_a_sibling_that_sleeps_on_retry_after() {
-    let server = Server::faulty(finds_needle, |request| match request.number {
-        0 => Act::Reply(429, vec![("Retry-After", "60".into())], String::new()),
-        _ => {
-            std::thread::sleep(Duration::from_millis(200));
-            Act::status(401, "{}")
+    // A 429 holds back every request that is still unsent, so both must arrive before it.
+    let both_arrived = std::sync::Barrier::new(2);
+    let server = Server::faulty(finds_needle, move |request| {
+        both_arrived.wait();
+        if request.number == 0 {
+            return Act::Reply(429, vec![("Retry-After", "60".into())], String::new());
         }
+        std::thread::sleep(Duration::from_millis(200));
+        Act::status(401, "{}")
     });
     // Had the sleeper slept on, the timeout would be an issue too.
     let report = Sandbox::project()

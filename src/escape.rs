@@ -36,7 +36,7 @@ pub fn escape_path(path: &Path) -> String {
 }
 
 /// A fence that nothing in `lines` can close.
-pub(super) fn fence<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+pub fn fence<'a>(lines: impl Iterator<Item = &'a str>) -> String {
     let runs = lines.flat_map(|line| line.split(|c| c != '`'));
     let longest_run = runs.map(str::len).max().unwrap_or(0);
     "`".repeat((longest_run + 1).max(3))

@@ -1,0 +1,291 @@
+//! Finds the declarations of a name with no index: a scan for the files that have it, and then a
+//! parse around it in the likeliest of those.
+
+use std::cmp::Reverse;
+use std::path::Path;
+use std::sync::Arc;
+
+use memchr::memmem::Finder;
+use rayon::prelude::*;
+
+use super::target::{Part, Target};
+use crate::cancel::Cancel;
+use crate::code::{Audience, Corpus, SourceFile};
+use crate::lines::Span;
+use crate::syntax::{self, Kind, Outline, SymbolId, shape};
+use crate::words::{identifiers, is_identifier_char};
+use crate::workspace::{FileId, Skim};
+
+/// Once this many are found, no more files are parsed.
+const ENOUGH_NAMESAKES: usize = 24;
+/// A declaration may lack the shape of one. Files that only use a name are parsed as well if they
+/// are this few, and up to the second number if nothing else is found.
+const FEW_USERS: usize = 6;
+const MAX_PARSED_FILES: usize = 200;
+const FILES_AT_ONCE: usize = 8;
+
+/// They lead a path in source, and are no part of a name.
+const PATH_KEYWORDS: &[&str] = &["crate", "self", "super", "this", "prototype"];
+
+/// A name as it was typed: `open`, `Pool::open()`, or the title of a test or a section.
+pub struct SoughtName {
+    pub typed: String,
+    /// Outermost first, and its own name last.
+    parts: Vec<String>,
+    /// What any file that declares it must hold.
+    needle: Finder<'static>,
+    is_whole_word: bool,
+}
+
+impl SoughtName {
+    pub fn new(typed: &str) -> Self {
+        let bare = typed.trim().trim_matches('`');
+        let bare = bare.strip_suffix("()").unwrap_or(bare);
+        let parts: Vec<String> = (bare.split(['.', ':', '#']))
+            .filter(|part| !part.is_empty() && (!PATH_KEYWORDS.contains(part) || *part == bare))
+            .map(Into::into)
+            .collect();
+        let last_word = identifiers(bare).last().map_or(bare, |span| &bare[span]);
+        Self {
+            typed: typed.to_owned(),
+            // A long title is cut short, perhaps inside a word.
+            is_whole_word: !bare.contains(' ') && last_word.starts_with(is_identifier_char),
+            needle: Finder::new(last_word).into_owned(),
+            parts,
+        }
+    }
+
+    /// The name in `text`, if that is one word: all of it, or what follows the path in `PATH:NAME`.
+    pub fn in_one_word(text: &str) -> Option<Self> {
+        match Target::of_one_word(text)? {
+            Target::Partial(_, Part::Name(name)) => Some(Self::new(&name)),
+            _ => Some(Self::new(text)),
+        }
+    }
+
+    pub fn own(&self) -> &str {
+        self.parts.last().map_or(&self.typed, String::as_str)
+    }
+
+    fn places_in<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = Span> {
+        let is_in_word = |at: Option<usize>| {
+            let byte = at.and_then(|at| text.get(at));
+            byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+        };
+        let length = self.needle.needle().len();
+        let places = self.needle.find_iter(text).map(move |at| at..at + length);
+        places.filter(move |place| {
+            let is_cut = is_in_word(place.start.checked_sub(1)) || is_in_word(Some(place.end));
+            !(self.is_whole_word && is_cut)
+        })
+    }
+
+    /// Whether a file could declare it: its text or its path must have the owner too.
+    fn may_be_in(&self, file: &SourceFile) -> bool {
+        let [.., owner, _] = &self.parts[..] else {
+            return true;
+        };
+        let last_word = identifiers(owner).last().map_or("", |span| &owner[span]);
+        file.text.as_str().contains(last_word) || is_in_path(owner, &file.path)
+    }
+
+    /// `Pool.open` names `open` in `Pool`, and `pool.open` one in a file or folder of that name.
+    fn names(&self, file: &SourceFile, outline: &Outline, id: SymbolId) -> bool {
+        let symbol = &outline[id];
+        if self.typed == symbol.name.own || self.typed == symbol.label {
+            return true;
+        }
+        if self.own() != symbol.name.own {
+            return false;
+        }
+        let lineage = outline.lineage(id);
+        let mut known = lineage.iter().flat_map(|it| it.name.parts()).rev();
+        for part in self.parts.iter().rev() {
+            if !known.any(|known| known == part) {
+                return is_in_path(part, &file.path);
+            }
+        }
+        true
+    }
+}
+
+fn is_in_path(module: &str, path: &Path) -> bool {
+    path.with_extension("").iter().any(|part| part == module)
+}
+
+/// How a file has a name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Mention {
+    #[default]
+    None,
+    Used,
+    /// On a line with the shape of its definition.
+    Defined,
+}
+
+/// How a file has each of the names, in their order. Empty if it has none.
+#[derive(Clone, Debug, Default)]
+pub struct Mentions(Box<[Mention]>);
+
+impl Mentions {
+    fn of(&self, name: usize) -> Mention {
+        self.0.get(name).copied().unwrap_or_default()
+    }
+}
+
+pub struct NameScan<'a> {
+    names: &'a [SoughtName],
+    mentions: Vec<Mention>,
+}
+
+impl<'a> NameScan<'a> {
+    pub fn new(names: &'a [SoughtName]) -> Self {
+        Self {
+            mentions: vec![Mention::None; names.len()],
+            names,
+        }
+    }
+}
+
+impl Skim for NameScan<'_> {
+    type Summary = Mentions;
+
+    fn feed(&mut self, text: &[u8]) {
+        for (name, mention) in self.names.iter().zip(&mut self.mentions) {
+            let mut places = name.places_in(text);
+            while *mention != Mention::Defined
+                && let Some(place) = places.next()
+            {
+                *mention = if shape::is_definition_at(text, &place) {
+                    Mention::Defined
+                } else {
+                    Mention::Used
+                };
+            }
+        }
+    }
+
+    fn finish(&mut self, _: &Path) -> Mentions {
+        if self.mentions.iter().all(|it| *it == Mention::None) {
+            return Mentions::default();
+        }
+        Mentions(self.mentions.iter_mut().map(std::mem::take).collect())
+    }
+}
+
+/// A symbol, in an outline that is parsed around it.
+pub struct Declaration {
+    pub source: Arc<SourceFile>,
+    pub outline: Arc<Outline>,
+    pub id: SymbolId,
+}
+
+/// What a lookup found.
+pub struct Declared {
+    /// The likeliest to be meant first.
+    pub found: Vec<Declaration>,
+    /// How many files have the name's last word at all.
+    pub users: usize,
+    /// How many files were left unparsed though they may well declare it.
+    pub unparsed: usize,
+}
+
+/// The declarations of `names[index]`, given the `mentions` that a scan for `names` found.
+pub fn declarations(
+    corpus: &Corpus,
+    mentions: &[Mentions],
+    names: &[SoughtName],
+    index: usize,
+    cancel: &Cancel,
+) -> Declared {
+    let name = &names[index];
+    let with_mention = |wanted: Mention| {
+        let all = corpus.inventory.top().files();
+        all.filter(move |file| mentions[file.0].of(index) == wanted)
+    };
+    let mut declared = Declared {
+        found: Vec::new(),
+        users: with_mention(Mention::Defined).count() + with_mention(Mention::Used).count(),
+        unparsed: 0,
+    };
+    let definers = candidates(corpus, name, with_mention(Mention::Defined));
+    declared.parse(corpus, name, &definers, cancel);
+    if declared.found.is_empty() || with_mention(Mention::Used).count() <= FEW_USERS {
+        let users = candidates(corpus, name, with_mention(Mention::Used));
+        declared.parse(corpus, name, &users, cancel);
+    }
+    declared
+        .found
+        .sort_by_cached_key(|it| unlikeliness(corpus, name, it));
+    declared
+}
+
+/// Those of `files` that could declare `name`, the likeliest first.
+fn candidates(
+    corpus: &Corpus,
+    name: &SoughtName,
+    files: impl Iterator<Item = FileId>,
+) -> Vec<FileId> {
+    let mut files: Vec<FileId> = files.collect();
+    if name.parts.len() > 1 {
+        let may_declare = |&file: &FileId| corpus.peek(file).is_some_and(|it| name.may_be_in(&it));
+        files = files.into_par_iter().filter(may_declare).collect();
+    }
+    files.sort_by_cached_key(|&file| (corpus.class(file), corpus.path(file).iter().count()));
+    files
+}
+
+impl Declared {
+    fn parse(&mut self, corpus: &Corpus, name: &SoughtName, files: &[FileId], cancel: &Cancel) {
+        let mut left = files.len();
+        for batch in files[..left.min(MAX_PARSED_FILES)].chunks(FILES_AT_ONCE) {
+            if self.found.len() >= ENOUGH_NAMESAKES || cancel.is_raised() {
+                break;
+            }
+            let found = (batch.par_iter().with_max_len(1))
+                .filter_map(|&file| declarations_in(corpus.open(file)?, name, cancel));
+            self.found.par_extend(found.flatten());
+            left -= batch.len();
+        }
+        self.unparsed += left;
+    }
+}
+
+fn declarations_in(
+    source: Arc<SourceFile>,
+    name: &SoughtName,
+    cancel: &Cancel,
+) -> Option<Vec<Declaration>> {
+    let places: Vec<Span> = name.places_in(source.text.as_str().as_bytes()).collect();
+    let outline = source.outline_around(&places, cancel).ok()?;
+    let is_sought = |id| {
+        outline.is_parsed(&outline[id].name.span)
+            && name.names(&source, &outline, id)
+            // To find a title by its secret would be to confirm the secret.
+            && source.masked_label(&outline, id, Audience::Caller) == outline[id].label
+    };
+    let found = outline.symbols().filter(|&(id, _)| is_sought(id));
+    let found = found.map(|(id, _)| Declaration {
+        source: Arc::clone(&source),
+        outline: Arc::clone(&outline),
+        id,
+    });
+    Some(found.collect())
+}
+
+/// Orders namesakes: source before tests, what goes by just this name before a member that ends in
+/// it, a body before a header's line, and then the longer.
+fn unlikeliness(corpus: &Corpus, name: &SoughtName, found: &Declaration) -> impl Ord + use<> {
+    let symbol = &found.outline[found.id];
+    let is_secondary = matches!(
+        symbol.kind,
+        Kind::Extension | Kind::Module | Kind::Section | Kind::Test | Kind::Suite
+    );
+    (
+        corpus.class(found.source.id),
+        is_secondary,
+        symbol.label != name.parts.join("."),
+        syntax::is_header(&found.source.path) && symbol.kind.is_function(),
+        Reverse(symbol.lines.count()),
+    )
+}

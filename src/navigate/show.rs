@@ -1,0 +1,363 @@
+//! `jg show`: whole declarations and runs of lines, by name or by place.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::slice;
+
+use rustc_hash::FxHashMap;
+
+use super::lookup::{self, Declaration, Declared, Mentions, NameScan, SoughtName};
+use super::nearest::nearest_names;
+use super::passages::OpenFile;
+use super::pasted::{self, Place};
+use super::path_index::PathIndex;
+use super::target::{Part, Target};
+use super::visit::{Access, Visit, Walked};
+use crate::cancel::Cancel;
+use crate::code::Corpus;
+use crate::lines::LineRange;
+use crate::report::{Notice, NoticeKind, Passage, Reading};
+use crate::syntax::SymbolId;
+use crate::words::is_identifier_char;
+use crate::workspace::FileId;
+
+/// Source is copied for this many times what can be printed, so that short passages can stand in
+/// for long ones that do not fit.
+const SPARE_SOURCE: usize = 4;
+/// Declarations that are together no longer than this are all printed, if they share a name.
+const SHORT_NAMESAKES_LINES: usize = 40;
+
+pub enum Request {
+    Target(OsString),
+    /// Any text that has places in it.
+    Pasted(String),
+}
+
+/// No more than about `max_bytes` of any one passage is copied.
+pub fn show(access: &Access, requests: &[Request], max_bytes: usize, cancel: &Cancel) -> Reading {
+    let steps: Vec<Step> = requests.iter().map(|it| Step::new(it, access)).collect();
+    let names: Vec<SoughtName> = steps.iter().filter_map(Step::sought_name).collect();
+    let mut show = Show {
+        visit: Visit::new(access, cancel),
+        passages: Vec::new(),
+        places: FxHashMap::default(),
+        max_bytes,
+        copied_bytes: 0,
+    };
+    // One walk serves every request that is not for a path as it stands.
+    let needs_tree = steps.iter().any(|it| !matches!(it, Step::Path(..)));
+    let walked = needs_tree.then(|| show.visit.walk(&[], || NameScan::new(&names)));
+    let tree = walked.flatten().map(|walked| Tree {
+        walked,
+        names: &names,
+    });
+    for step in &steps {
+        match (step, &tree) {
+            (Step::Path(path, part), _) => show.path(path, part),
+            (Step::Name(name), Some(tree)) => show.name(tree, name),
+            (Step::Partial { path, part, typed }, Some(tree)) => {
+                show.partial_path(tree, path, part, typed);
+            }
+            (Step::Places(places), Some(tree)) => show.places(&tree.walked.corpus, places),
+            (_, None) => {}
+        }
+    }
+    if let Some(tree) = &tree {
+        show.visit
+            .note_skips(&tree.walked.corpus, !show.passages.is_empty());
+        show.visit.note_lost_files(&tree.walked.corpus);
+    }
+    show.visit.finish(show.passages)
+}
+
+/// A request, as far as it can be understood without a walk.
+enum Step {
+    Path(PathBuf, Part),
+    Partial {
+        path: PathBuf,
+        part: Part,
+        typed: String,
+    },
+    Name(String),
+    Places(Vec<Place>),
+}
+
+impl Step {
+    fn new(request: &Request, access: &Access) -> Self {
+        let typed = match request {
+            Request::Pasted(text) => return Self::Places(pasted::places(text)),
+            Request::Target(typed) => typed,
+        };
+        match Target::parse(typed, |path| access.locate(path)) {
+            Target::Path(path, part) => Self::Path(path, part),
+            Target::Name(name) => Self::Name(name),
+            Target::Partial(path, part) => {
+                let typed = typed.to_string_lossy().into_owned();
+                Self::Partial { path, part, typed }
+            }
+        }
+    }
+
+    fn sought_name(&self) -> Option<SoughtName> {
+        match self {
+            Self::Name(typed) | Self::Partial { typed, .. } => Some(SoughtName::new(typed)),
+            Self::Path(..) | Self::Places(_) => None,
+        }
+    }
+}
+
+/// Some files, scanned for some names.
+struct Tree<'a> {
+    walked: Walked<Mentions>,
+    names: &'a [SoughtName],
+}
+
+impl Tree<'_> {
+    fn look_up(&self, typed: &str, cancel: &Cancel) -> Declared {
+        let Walked { corpus, summaries } = &self.walked;
+        let index = self.names.iter().position(|name| name.typed == typed);
+        let index = index.expect("the tree was scanned for every name that is asked for");
+        lookup::declarations(corpus, summaries, self.names, index, cancel)
+    }
+}
+
+struct Show<'a> {
+    visit: Visit<'a>,
+    passages: Vec<Passage>,
+    /// By each file's path, where its passages are in `passages`.
+    places: FxHashMap<PathBuf, Vec<usize>>,
+    max_bytes: usize,
+    copied_bytes: usize,
+}
+
+impl Show<'_> {
+    fn path(&mut self, path: &PathBuf, part: &Part) {
+        if let Part::Name(typed) = part {
+            let names = [SoughtName::new(typed)];
+            let walked = self
+                .visit
+                .walk(slice::from_ref(path), || NameScan::new(&names));
+            if let Some(walked) = walked.filter(|it| path.is_dir() || !it.summaries.is_empty()) {
+                let names = &names;
+                self.name(&Tree { walked, names }, typed);
+            }
+        } else if path.is_dir() {
+            let detail = format!(
+                "{0} is a directory; `jg outline {0}` maps it.",
+                path.display()
+            );
+            self.visit.issue(NoticeKind::Refused, detail);
+        } else if let Some(Walked { corpus, .. }) = self.visit.walk(slice::from_ref(path), || ()) {
+            for file in corpus.inventory.top().files() {
+                self.part(&corpus, file, part);
+            }
+            self.visit.note_lost_files(&corpus);
+        }
+    }
+
+    fn partial_path(&mut self, tree: &Tree, path: &Path, part: &Part, typed: &str) {
+        let corpus = &tree.walked.corpus;
+        let files = PathIndex::new(corpus).find(path);
+        if let [best, others @ ..] = &files[..] {
+            self.path(&corpus.display(*best), part);
+            let others: Vec<_> = others.iter().map(|&file| corpus.display(file)).collect();
+            let what = format!("Other paths end in {}", path.display());
+            if let Some(warning) = Notice::about_paths(NoticeKind::MoreNamesakes, &what, &others) {
+                self.visit.warn(warning);
+            }
+            return;
+        }
+        match tree.look_up(typed, self.visit.cancel) {
+            declared if declared.found.is_empty() => self.visit.no_such_path(path),
+            declared => self.namesakes(corpus, typed, declared),
+        }
+    }
+
+    fn name(&mut self, tree: &Tree, typed: &str) {
+        let corpus = &tree.walked.corpus;
+        let declared = tree.look_up(typed, self.visit.cancel);
+        if !declared.found.is_empty() {
+            self.namesakes(corpus, typed, declared);
+        } else if corpus.inventory.is_whole() {
+            let detail = self.describe_miss(corpus, typed, &declared);
+            self.visit.issue(NoticeKind::NotFound, detail);
+        }
+    }
+
+    fn describe_miss(&self, corpus: &Corpus, typed: &str, declared: &Declared) -> String {
+        let name = SoughtName::new(typed);
+        let mut detail = format!("No declaration of {typed} was found");
+        if let [_] = corpus.inventory.entries() {
+            detail += &format!(" in {}", corpus.display(FileId(0)).display());
+        }
+        detail += ".";
+        let nearest = nearest_names(corpus, name.own(), self.visit.cancel);
+        if !nearest.is_empty() {
+            detail += &format!(" Nearest: {}.", nearest.join(", "));
+        }
+        if self.visit.access.locate(typed.as_ref()).is_some() {
+            detail += &format!(" `jg outline {typed}` maps that directory.");
+        } else if declared.users > 0 && name.own().chars().all(is_identifier_char) {
+            detail += &format!(" `jg grep -w {}` lists its uses.", name.own());
+        }
+        detail
+    }
+
+    /// Quotes the likeliest, and those beside it if all are short. It points at the rest.
+    fn namesakes(&mut self, corpus: &Corpus, typed: &str, declared: Declared) {
+        let best_class = corpus.class(declared.found[0].source.id);
+        let is_peer = |it: &&Declaration| corpus.class(it.source.id) == best_class;
+        let peers = declared.found.iter().filter(is_peer);
+        let peer_lines: usize = peers
+            .clone()
+            .map(|it| it.outline[it.id].lines.count())
+            .sum();
+        let quoted = if peer_lines <= SHORT_NAMESAKES_LINES {
+            peers.count()
+        } else {
+            1
+        };
+        for (place, found) in declared.found.into_iter().enumerate() {
+            let file = OpenFile {
+                corpus,
+                source: found.source,
+                outline: found.outline,
+            };
+            if place < quoted {
+                self.quote_symbol(file, found.id);
+            } else {
+                self.add(file.lead_to_symbol(found.id));
+            }
+        }
+        if declared.unparsed > 0 {
+            let count = declared.unparsed;
+            let detail = format!("{count} more files may declare {typed}. Ask for PATH:{typed}.");
+            self.visit
+                .warn(Notice::new(NoticeKind::MoreNamesakes, count, detail));
+        }
+    }
+
+    fn quote_symbol(&mut self, file: OpenFile, id: SymbolId) {
+        if let Some((file, id)) = file.with_members_of(id, self.visit.cancel) {
+            self.add(file.quote_symbol(id, self.room()));
+        }
+    }
+
+    /// Any part but a name.
+    fn part(&mut self, corpus: &Corpus, id: FileId, part: &Part) {
+        let Some(source) = corpus.open(id) else {
+            return;
+        };
+        let last = source.text.line_count();
+        let ranges = match part {
+            Part::Line(line) => vec![LineRange::single(*line)],
+            Part::Ranges(ranges) => ranges.clone(),
+            Part::Whole | Part::Name(_) => vec![LineRange {
+                start: 1,
+                end: last,
+            }],
+        };
+        for range in ranges {
+            if let Some(problem) = problem_with(range, last) {
+                let detail = format!("{} {problem}.", corpus.display(id).display());
+                self.visit.issue(NoticeKind::NotFound, detail);
+            } else if let Part::Line(line) = part {
+                self.lines(corpus, id, &[*line]);
+            } else {
+                let end = range.end.min(last);
+                let file = OpenFile::unparsed(corpus, source.clone());
+                self.add(file.quote_lines(LineRange { end, ..range }, self.room()));
+            }
+        }
+    }
+
+    fn places(&mut self, corpus: &Corpus, places: &[Place]) {
+        if places.is_empty() {
+            let detail = "The text holds no place, such as path:line, and is no diff.";
+            return self.visit.issue(NoticeKind::NotFound, detail.into());
+        }
+        let index = PathIndex::new(corpus);
+        let mut outside: Vec<PathBuf> = Vec::new();
+        for of_one_path in places.chunk_by(|a, b| a.path == b.path) {
+            let path = &of_one_path[0].path;
+            let lines: Vec<usize> = of_one_path.iter().map(|place| place.line).collect();
+            match index.find(path).first() {
+                Some(&file) => self.lines(corpus, file, &lines),
+                None => outside.extend(path.extension().map(|_| path.clone())),
+            }
+        }
+        outside.sort();
+        outside.dedup();
+        let what = "Not among the files that may be read";
+        if let Some(warning) = Notice::about_paths(NoticeKind::OutsideProject, what, &outside) {
+            self.visit.warn(warning);
+        }
+    }
+
+    /// Quotes what stands around each line, or marks the line in a passage that has it already.
+    fn lines(&mut self, corpus: &Corpus, id: FileId, lines: &[usize]) {
+        let Some(source) = corpus.open(id) else {
+            return;
+        };
+        let path = corpus.display(id);
+        let last = source.text.line_count();
+        // A diff that removes a file's last lines points just past its end.
+        let (lines, past_end): (Vec<usize>, Vec<usize>) =
+            lines.iter().partition(|line| (1..=last + 1).contains(line));
+        if let Some(problem) = past_end
+            .first()
+            .and_then(|&it| problem_with(LineRange::single(it), last))
+        {
+            self.visit.issue(
+                NoticeKind::NotFound,
+                format!("{} {problem}.", path.display()),
+            );
+        }
+        let lines: Vec<usize> = lines.into_iter().map(|line| line.min(last)).collect();
+        let spans: Vec<_> = lines
+            .iter()
+            .map(|&line| source.text.line_with_end(line))
+            .collect();
+        let Some(file) = OpenFile::around(corpus, source, &spans, self.visit.cancel) else {
+            return;
+        };
+        for line in lines {
+            match self.passage_with(&path, line) {
+                Some(passage) => drop(passage.marked.insert(line)),
+                None => self.add(file.quote_around(line, self.room())),
+            }
+        }
+    }
+
+    fn passage_with(&mut self, path: &Path, line: usize) -> Option<&mut Passage> {
+        let mut known = self.places.get(path)?.iter().rev();
+        let place = known.find(|&&at| self.passages[at].wanted.is_some_and(|it| it.contains(line)));
+        Some(&mut self.passages[*place?])
+    }
+
+    /// How many bytes the next passage may have.
+    fn room(&self) -> usize {
+        let has_enough = self.copied_bytes / SPARE_SOURCE > self.max_bytes;
+        if has_enough { 0 } else { self.max_bytes }
+    }
+
+    fn add(&mut self, passage: Passage) {
+        let places = self.places.entry(passage.path.0.clone()).or_default();
+        places.push(self.passages.len());
+        self.copied_bytes += passage.lines.iter().map(|it| it.text.len()).sum::<usize>();
+        self.passages.push(passage);
+    }
+}
+
+/// Why a file of `last` lines has none of `range`.
+fn problem_with(range: LineRange, last: usize) -> Option<String> {
+    if range.start == 0 {
+        Some("has no line 0; lines count from 1".into())
+    } else if range.start > range.end {
+        Some(format!("has no lines {range}; the range runs backwards"))
+    } else if range.start > last {
+        Some(format!("ends at line {last}, before line {}", range.start))
+    } else {
+        None
+    }
+}

@@ -1,0 +1,187 @@
+//! A question that is only a name, a path or `path:line` is answered with that very thing.
+
+use std::path::Path;
+
+use super::listing::{ListedFile, Listing};
+use super::picks;
+use super::ranked::Ranked;
+use crate::code::{Class, UnitId};
+use crate::judge::Verdicts;
+use crate::navigate::{self, Mentions, Part, PathIndex, Target};
+use crate::report::{Notice, NoticeKind};
+use crate::words::{is_identifier_char, words};
+use crate::workspace::FileId;
+
+/// Above all that is ranked or judged.
+const SCORE: f32 = 1.0;
+const MAX_OTHER_SCORE: f32 = 0.999;
+
+/// What became of a question that may be exact.
+pub(super) enum Exact {
+    /// It is a question like any other.
+    No,
+    Found(UnitId),
+    /// It can only be a name or a place, and there is none such.
+    Missing(Notice),
+    /// The name is written in places, and declared in none.
+    OnlyUsed(Notice),
+}
+
+impl Exact {
+    /// Whether the match is strong, where that does not depend on the ranking.
+    pub fn is_strong(&self) -> Option<bool> {
+        match self {
+            Self::Found(_) => Some(true),
+            Self::Missing(_) => Some(false),
+            Self::No | Self::OnlyUsed(_) => None,
+        }
+    }
+    pub fn warning(&self) -> Option<Notice> {
+        match self {
+            Self::Missing(notice) | Self::OnlyUsed(notice) => Some(notice.clone()),
+            Self::No | Self::Found(_) => None,
+        }
+    }
+}
+
+pub(super) fn find(ranked: &Ranked) -> Exact {
+    match Target::of_one_word(&ranked.ranking.query.text) {
+        None => Exact::No,
+        Some(Target::Name(name)) => declaration(ranked, &name),
+        Some(Target::Path(path, part) | Target::Partial(path, part)) => {
+            match PathIndex::new(&ranked.corpus).find(&path).first() {
+                Some(&file) => part_of_file(ranked, file, &part),
+                None => no_such_file(ranked, &path),
+            }
+        }
+    }
+}
+
+fn look_up(ranked: &Ranked, mentions: &[Mentions]) -> navigate::Declared {
+    navigate::declarations(&ranked.corpus, mentions, &ranked.names, 0, &ranked.cancel)
+}
+
+fn unit_of(found: &navigate::Declaration) -> Option<UnitId> {
+    let name = &found.outline[found.id].name.span;
+    Some(UnitId::new(
+        found.source.id,
+        found.outline.unit_at(name.start)?,
+    ))
+}
+
+/// A plain word may be a topic as well as a name, so only source can claim it.
+fn declaration(ranked: &Ranked, name: &str) -> Exact {
+    let is_name = |c: char| is_identifier_char(c) || ".:#$`()".contains(c);
+    let is_code = words(name).nth(1).is_some() && name.chars().all(is_name);
+    let declared = look_up(ranked, &ranked.mentions);
+    let best = declared.found.first();
+    let best = best.filter(|it| is_code || ranked.corpus.class(it.source.id) == Class::Source);
+    match best.and_then(unit_of) {
+        Some(unit) => Exact::Found(unit),
+        None if is_code && declared.users == 0 => {
+            missing(ranked, format!("{name} is written nowhere."))
+        }
+        None if is_code => {
+            let detail = format!("No declaration of {name} was found. These are its uses.");
+            Exact::OnlyUsed(Notice::new(NoticeKind::NotFound, 1, detail))
+        }
+        None => Exact::No,
+    }
+}
+
+/// `Response.json` looks like a file, and `/api/users` may be a route.
+fn no_such_file(ranked: &Ranked, path: &Path) -> Exact {
+    match look_up(ranked, &ranked.mentions)
+        .found
+        .first()
+        .and_then(unit_of)
+    {
+        Some(unit) => Exact::Found(unit),
+        None if path.extension().is_none() => Exact::No,
+        None => missing(
+            ranked,
+            format!("No file that is searched ends in {}.", path.display()),
+        ),
+    }
+}
+
+fn part_of_file(ranked: &Ranked, file: FileId, part: &Part) -> Exact {
+    let unit = match part {
+        Part::Whole => {
+            let picks = picks::likely_units(ranked, &Verdicts::default(), &[file]);
+            return picks
+                .first()
+                .map_or(Exact::No, |pick| Exact::Found(pick.id));
+        }
+        Part::Line(line) => unit_on_line(ranked, file, *line),
+        Part::Ranges(ranges) => unit_on_line(ranked, file, ranges[0].start),
+        Part::Name(_) => {
+            let mut only_here = vec![Mentions::default(); ranked.mentions.len()];
+            only_here[file.0] = ranked.mentions[file.0].clone();
+            look_up(ranked, &only_here).found.first().and_then(unit_of)
+        }
+    };
+    match unit {
+        Some(unit) => Exact::Found(unit),
+        None => missing(
+            ranked,
+            format!("There is no {}.", ranked.ranking.query.text),
+        ),
+    }
+}
+
+/// The unit on a line, or the next after it if the line is blank.
+fn unit_on_line(ranked: &Ranked, file: FileId, line: usize) -> Option<UnitId> {
+    let source = ranked.corpus.open(file)?;
+    if !(1..=source.text.line_count()).contains(&line) {
+        return None;
+    }
+    let outline = source.outline(&ranked.cancel).ok()?;
+    let units = outline.units();
+    let unit = units
+        .iter()
+        .find(|unit| unit.lines.end >= line)
+        .or(units.last())?;
+    Some(UnitId::new(file, unit))
+}
+
+/// A walk that was cut short cannot say that something is not there.
+fn missing(ranked: &Ranked, detail: String) -> Exact {
+    if ranked.corpus.inventory.is_whole() {
+        Exact::Missing(Notice::new(NoticeKind::NotFound, 1, detail))
+    } else {
+        Exact::No
+    }
+}
+
+/// Makes what was found the first unit of the listing, and its file the first file.
+pub(super) fn lead_with(listing: &mut Listing, exact: &Exact) {
+    let &Exact::Found(id) = exact else {
+        return;
+    };
+    let known = listing.files.iter().position(|file| file.id == id.file);
+    let file = match known {
+        Some(place) => listing.files.remove(place),
+        None => ListedFile::alone(id.file),
+    };
+    for other in &mut listing.files {
+        other.folded.retain(|&folded| folded != id.file);
+    }
+    listing.files.insert(
+        0,
+        ListedFile {
+            score: SCORE,
+            ..file
+        },
+    );
+    // The same unit may be listed with other bounds, from a rougher outline.
+    listing
+        .units
+        .retain(|it| it.id.file != id.file || it.id.end <= id.start || id.end <= it.id.start);
+    for other in &mut listing.units {
+        other.score = other.score.min(MAX_OTHER_SCORE);
+    }
+    let unit = listing.unit_or_lead(id, SCORE);
+    unit.is_selected = true;
+    unit.is_shown = true;
+}
