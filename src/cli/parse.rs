@@ -10,7 +10,24 @@ pub(super) fn parse(mut words: Vec<OsString>) -> Result<Cli, clap::Error> {
     if let Some(at) = misplaced_command(&words) {
         words[1..=at].rotate_right(1);
     }
-    Cli::try_parse_from(words)
+    let Some(at) = words.iter().position(|word| is_question_with_dash(word)) else {
+        return Cli::try_parse_from(words);
+    };
+    // As it stands it may be a flag's value. If that reading fails, a space hides its dash.
+    Cli::try_parse_from(&words).or_else(|error| {
+        let mut spaced = OsString::from(" ");
+        spaced.push(&words[at]);
+        words[at] = spaced;
+        let cli = Cli::try_parse_from(words).ok();
+        cli.filter(|cli| cli.command.is_none()).ok_or(error)
+    })
+}
+
+/// No flag has a space in its name, so `--force is ignored` is a question.
+fn is_question_with_dash(word: &OsStr) -> bool {
+    let word = word.to_string_lossy();
+    let name = word.split('=').next().unwrap_or_default();
+    name.starts_with('-') && name.contains(' ')
 }
 
 /// Where a command's name stands after flags, as in `jg --hidden files`. The parser would take it

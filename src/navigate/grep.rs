@@ -3,8 +3,10 @@
 //! One walk counts the matches. Only the files that will be printed are read again and parsed.
 
 use std::collections::BTreeMap;
+use std::iter;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
@@ -13,7 +15,7 @@ use super::pattern::{Count, Pattern, PatternScan};
 use super::visit::{Access, Visit, Walked};
 use crate::cancel::Cancel;
 use crate::code::excerpt::SourceLine;
-use crate::code::{Corpus, SourceFile};
+use crate::code::{Class, Corpus, SourceFile};
 use crate::lines::{LineRange, Span, join_spans, overlaps_any};
 use crate::report::{FileMatches, GrepReport, Passage, Pointer, ShownPath};
 use crate::syntax::{self, SymbolId, shape};
@@ -23,7 +25,6 @@ use crate::workspace::FileId;
 const MIN_MATCH_BYTES: usize = 50;
 /// When not all fit, no file takes more than its even share, or this many if that is more.
 const MIN_MATCHES_PER_FILE: usize = 8;
-const FILES_AT_ONCE: usize = 8;
 
 /// What is printed with a matching line.
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,7 +67,11 @@ pub fn grep<'a>(
         matches.files = counted.filter(|(_, count)| count.lines > 0).collect();
         matches.files.sort_by_cached_key(|&(file, count)| {
             let is_code = syntax::is_code(corpus.path(file));
-            (!(count.has_definition && is_code), corpus.class(file))
+            let class = match corpus.class(file) {
+                Class::Source if !is_code => Class::Configuration,
+                class => class,
+            };
+            (!(count.has_definition && is_code), class)
         });
         matches.visit.note_skips(&corpus, !matches.files.is_empty());
         matches.corpus = Some(corpus);
@@ -139,33 +144,37 @@ impl Matches<'_> {
                 (room / self.files.len()).max(MIN_MATCHES_PER_FILE)
             },
         };
-        let mut passages: Vec<Passage> = Vec::new();
-        let mut bytes = 0;
-        for batch in self.files.chunks(FILES_AT_ONCE) {
-            if bytes >= max_bytes || self.visit.cancel.is_raised() {
-                break;
+        // Each thread takes the next file for as long as those before it may have left room.
+        let next_file = AtomicUsize::new(0);
+        let bytes = AtomicUsize::new(0);
+        let quote_next = || {
+            if bytes.load(Ordering::Relaxed) >= max_bytes || quoter.cancel.is_raised() {
+                return None;
             }
-            let quoted = batch
-                .par_iter()
-                .with_max_len(1)
-                .filter_map(|&(file, _)| quoter.quote(file));
-            for passage in quoted.flatten().collect::<Vec<_>>() {
-                bytes += least_bytes(&passage);
-                passages.push(passage);
-            }
-        }
-        passages
+            let place = next_file.fetch_add(1, Ordering::Relaxed);
+            let passages = quoter.quote(self.files.get(place)?.0).unwrap_or_default();
+            bytes.fetch_add(least_bytes(&passages), Ordering::Relaxed);
+            Some((place, passages))
+        };
+        let threads = (0..rayon::current_num_threads()).into_par_iter();
+        let by_place: BTreeMap<usize, Vec<Passage>> = threads
+            .flat_map_iter(|_| iter::from_fn(quote_next))
+            .collect();
+        by_place.into_values().flatten().collect()
     }
 }
 
-/// The least that printing a passage takes.
-fn least_bytes(passage: &Passage) -> usize {
-    let name = passage
-        .symbol
-        .as_ref()
-        .map_or(0, |symbol| symbol.name.len() + 8);
-    let lines = passage.lines.iter().map(|line| line.text.trim().len() + 6);
-    name + lines.sum::<usize>()
+/// The least that printing one file's passages takes.
+fn least_bytes(passages: &[Passage]) -> usize {
+    let mut bytes = passages.first().map_or(0, |it| it.path.0.as_os_str().len());
+    for passage in passages {
+        if let Some(symbol) = &passage.symbol {
+            bytes += format!(" {} {} | ", symbol.lines, symbol.name).len();
+        }
+        let lines = passage.lines.iter().map(|line| line.text.trim().len() + 1);
+        bytes += lines.sum::<usize>();
+    }
+    bytes
 }
 
 struct Quoter<'a> {

@@ -9,9 +9,10 @@ use super::passages::OpenFile;
 use super::prominence::{self, Imports};
 use super::visit::Walked;
 use crate::cancel::Cancel;
-use crate::code::{Class, Corpus};
-use crate::report::{DirectoryMap, Folder, MainFile, Passage, ShownPath, SymbolEntry};
-use crate::syntax::{self, Kind};
+use crate::code::{Class, Corpus, SourceFile};
+use crate::lines::{Span, overlaps_any};
+use crate::report::{DirectoryMap, Folder, MainFile, Passage, ShownPath};
+use crate::syntax::{self, Kind, Outline, Symbol};
 use crate::workspace::{Directory, FileId, Listed};
 
 const MAX_FOLDERS: usize = 24;
@@ -22,6 +23,8 @@ const NAMES_BYTES: usize = 1_700;
 const MAX_NAMES_BYTES_PER_FILE: usize = 400;
 /// Tests and docs count for this many times less than source, when folders compete for the room.
 const SOURCE_WEIGHT: u64 = 10;
+/// And a private declaration for this many times less than a public one of its length.
+const PUBLIC_WEIGHT: usize = 4;
 
 /// The map, and a passage for each of its main files.
 pub(super) fn map(walked: &Walked<Imports>, cancel: &Cancel) -> (DirectoryMap, Vec<Passage>) {
@@ -124,44 +127,60 @@ fn main_file(
     names_bytes: usize,
     cancel: &Cancel,
 ) -> Option<(MainFile, Passage)> {
-    let mut passage = OpenFile::whole(corpus, id, cancel)?.list_symbols();
-    passage.members = top_declarations(std::mem::take(&mut passage.members));
-    let all = passage.members.len();
-    passage.members = largest(std::mem::take(&mut passage.members), names_bytes);
-    let file = MainFile {
+    // The names are chosen by the shape of the lines, so that only those need be parsed.
+    let source = corpus.open(id)?;
+    let rough = source.rough_outline();
+    let all = top_declarations(&rough);
+    let chosen = largest(&source, all.clone(), names_bytes);
+    let names: Vec<Span> = chosen.iter().map(|it| it.name.span.clone()).collect();
+    let file = OpenFile::around(corpus, source, &names, cancel)?;
+    let is_chosen = |symbol: &Symbol| overlaps_any(&names, &symbol.name.span);
+    let passage = file.list_symbols(is_chosen);
+    let main_file = MainFile {
         path: passage.path.clone(),
         lines: passage.range.end,
         names: passage.members.iter().map(|it| it.name.clone()).collect(),
-        other_names: all - passage.members.len(),
+        other_names: all.len().saturating_sub(passage.members.len()),
     };
-    Some((file, passage))
+    Some((main_file, passage))
 }
 
 /// The outermost declarations, once for each name. Of a file that is one type, its members too.
-fn top_declarations(mut symbols: Vec<SymbolEntry>) -> Vec<SymbolEntry> {
-    let has_others = symbols
-        .iter()
-        .any(|it| !matches!(it.kind, Kind::Test | Kind::Module));
-    symbols.retain(|it| it.kind != Kind::Module && !(has_others && it.kind == Kind::Test));
-    let top = symbols.iter().map(|it| it.depth).min().unwrap_or(0);
-    let is_one_type = symbols.iter().filter(|it| it.depth == top).count() == 1;
-    symbols.retain(|it| it.depth <= top + usize::from(is_one_type));
-    symbols.sort_by(|a, b| (&a.name, b.lines.count()).cmp(&(&b.name, a.lines.count())));
-    symbols.dedup_by(|a, b| a.name == b.name);
-    symbols
+fn top_declarations(outline: &Outline) -> Vec<&Symbol> {
+    let with_depths = outline
+        .symbols()
+        .map(|(id, it)| (outline.lineage(id).len(), it));
+    let mut symbols: Vec<_> = with_depths
+        .filter(|(_, it)| it.kind != Kind::Module)
+        .collect();
+    if symbols.iter().any(|(_, it)| it.kind != Kind::Test) {
+        symbols.retain(|(_, it)| it.kind != Kind::Test);
+    }
+    let top = symbols.iter().map(|&(depth, _)| depth).min().unwrap_or(0);
+    let is_at_top = |(depth, it): &&(usize, &Symbol)| *depth == top && it.lines.count() > 1;
+    let deepest = top + usize::from(symbols.iter().filter(is_at_top).count() == 1);
+    symbols.retain(|&(depth, _)| depth <= deepest);
+    symbols.sort_by_key(|&(_, it)| (&it.label, Reverse(it.lines.count())));
+    symbols.dedup_by_key(|&mut (_, it)| &it.label);
+    symbols.into_iter().map(|(_, symbol)| symbol).collect()
 }
 
-/// The longest whose names fit in `bytes`, in the order of the file. A private name counts for less.
-fn largest(mut symbols: Vec<SymbolEntry>, mut bytes: usize) -> Vec<SymbolEntry> {
-    symbols.sort_by_key(|it| {
-        let is_private = it.name.starts_with('_') || it.signature.starts_with("static ");
-        Reverse(it.lines.count() / if is_private { 4 } else { 1 })
+/// The longest whose names fit in `bytes`, in the order of the file. A private one counts for less.
+fn largest<'a>(
+    file: &SourceFile,
+    mut symbols: Vec<&'a Symbol>,
+    mut bytes: usize,
+) -> Vec<&'a Symbol> {
+    symbols.sort_by_cached_key(|symbol| {
+        let is_private = symbol.name.own.starts_with('_')
+            || file.text[symbol.signature(&file.text)].starts_with("static ");
+        Reverse(symbol.lines.count() / if is_private { PUBLIC_WEIGHT } else { 1 })
     });
     symbols.retain(|symbol| {
-        let left = bytes.checked_sub(symbol.name.len() + ", ".len());
+        let left = bytes.checked_sub(symbol.label.len() + ", ".len());
         bytes = left.unwrap_or(0);
         left.is_some()
     });
-    symbols.sort_by_key(|symbol| symbol.lines);
+    symbols.sort_by_key(|symbol| symbol.name.span.start);
     symbols
 }

@@ -13,6 +13,8 @@ use crate::workspace::{FileId, Skim};
 const MAX_NAMES: usize = 5;
 const MAX_PARSED_FILES: usize = 12;
 const MIN_LIKENESS: f64 = 0.6;
+/// A name is given only if it is within this of the nearest.
+const LIKENESS_SPREAD: f64 = 0.15;
 
 /// The nearest names, each as a report would print it. It walks the tree again.
 pub(super) fn nearest_names(corpus: &Corpus, name: &str, cancel: &Cancel) -> Vec<String> {
@@ -34,10 +36,20 @@ pub(super) fn nearest_names(corpus: &Corpus, name: &str, cancel: &Cancel) -> Vec
         let by_class = corpus.class(*a_file).cmp(&corpus.class(*b_file));
         b.likeness.total_cmp(&a.likeness).then(by_class)
     });
-    found.dedup_by(|(_, a), (_, b)| a.name == b.name);
-    let labels = (found.iter().take(MAX_PARSED_FILES))
-        .filter_map(|(file, near)| label(&corpus, *file, &near.name, cancel));
-    labels.take(MAX_NAMES).collect()
+    let least = found.first().map_or(0.0, |(_, it)| it.likeness) - LIKENESS_SPREAD;
+    let mut names: Vec<&str> = Vec::new();
+    let mut labels = Vec::new();
+    let mut parsed = 0;
+    for (file, near) in found.iter().take_while(|(_, it)| it.likeness >= least) {
+        if parsed < MAX_PARSED_FILES && labels.len() < MAX_NAMES && !names.contains(&&*near.name) {
+            parsed += 1;
+            if let Some(label) = label(&corpus, *file, &near.name, cancel) {
+                names.push(&near.name);
+                labels.push(label);
+            }
+        }
+    }
+    labels
 }
 
 /// `None` if what had the shape of a declaration is none.

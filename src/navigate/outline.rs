@@ -45,7 +45,7 @@ fn outline_files(visit: &mut Visit, files: &[PathBuf]) -> Vec<Passage> {
     };
     let ids: Vec<_> = corpus.inventory.top().files().collect();
     let passages = (ids.into_par_iter().with_max_len(1))
-        .filter_map(|id| Some(OpenFile::whole(&corpus, id, visit.cancel)?.list_symbols()))
+        .filter_map(|id| Some(OpenFile::whole(&corpus, id, visit.cancel)?.list_symbols(|_| true)))
         .collect();
     visit.note_lost_files(&corpus);
     passages

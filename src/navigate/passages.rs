@@ -8,7 +8,7 @@ use crate::code::excerpt::{self, SourceLine};
 use crate::code::{Audience, Corpus, SourceFile};
 use crate::lines::{LineRange, Span, clip};
 use crate::report::{Passage, Pointer, ShownPath, SymbolEntry};
-use crate::syntax::{Outline, SymbolId};
+use crate::syntax::{Outline, Symbol, SymbolId};
 use crate::workspace::FileId;
 
 /// A longer type is printed as its header and a list of its members.
@@ -73,18 +73,18 @@ impl<'a> OpenFile<'a> {
         Some((file, id))
     }
 
-    /// The whole file as a list of its symbols.
-    pub fn list_symbols(&self) -> Passage {
+    /// The whole file as a list of those of its symbols that are wanted.
+    pub fn list_symbols(&self, is_wanted: impl Fn(&Symbol) -> bool) -> Passage {
+        let symbols = self
+            .outline
+            .symbols()
+            .filter(|(_, symbol)| is_wanted(symbol));
         let all_lines = LineRange {
             start: 1,
             end: self.source.text.line_count(),
         };
         Passage {
-            members: self
-                .outline
-                .symbols()
-                .map(|(id, _)| self.entry(id))
-                .collect(),
+            members: symbols.map(|(id, _)| self.entry(id)).collect(),
             ..self.lead_to_lines(all_lines)
         }
     }

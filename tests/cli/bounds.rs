@@ -44,3 +44,13 @@ fn a_doubtful_judge_does_not_keep_every_large_file_open() {
     limited(&project, 160, "retry --concurrency=2 --timeout=0");
     assert!(server.received("dump49.sql"));
 }
+
+#[test]
+fn a_great_many_matches_are_counted_and_listed_without_being_held() {
+    let project = Sandbox::new(&[("a.txt", &"x\n".repeat(400_000))]);
+    assert!(limited(&project, 50, "grep x").says("400000 matching lines"));
+    assert_eq!(
+        limited(&project, 50, "grep --vimgrep x | wc -l").stdout,
+        "400000\n"
+    );
+}

@@ -29,6 +29,7 @@ fn every_example_succeeds() {
         "README.md",
         "skills/jevgrep/SKILL.md",
         "docs/usage.md",
+        "docs/reading.md",
         "docs/output.md",
         "docs/providers.md",
         "docs/privacy.md",
@@ -43,6 +44,7 @@ fn every_example_succeeds() {
             ["lib/a.py", "tests/a.py", "bug-report.txt"]
                 .iter()
                 .for_each(|path| project.write(path, format!("# retries in {path}")));
+            project.write("trace.txt", "at src/retry.py:5");
             let run = project.shell(&example.replace("http://localhost:11434/v1", &server.url));
             assert!(
                 run.code == 0 && (!run.stdout.is_empty() || example.starts_with("jg mcp")),

@@ -186,6 +186,15 @@ impl Sandbox {
         self.search_exiting(0, args)
     }
 
+    /// The JSON report of a reading command that must succeed, and whose excerpts must be verbatim.
+    #[track_caller]
+    pub fn read_json(&self, args: &[&str]) -> Report {
+        let args = [&args[..1], &["--json"], &args[1..]].concat();
+        let report = self.jg(&args).exits(0).report();
+        report.assert_verbatim(&self.tree());
+        report
+    }
+
     /// What `jg files --list` names.
     pub fn eligible(&self, args: &[&str]) -> Vec<String> {
         self.jg(&[&["files", "--list"], args].concat())

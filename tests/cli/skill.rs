@@ -10,9 +10,8 @@ fn the_skill_goes_where_each_agent_looks() {
     assert_eq!(project.jg(&["skill", "--print"]).exits(0).stdout, SKILL);
     for (agent, local, global) in [
         ("claude-code", ".claude", ".claude"),
-        ("codex", ".agents", ".codex"),
-        ("opencode", ".agents", ".config/opencode"),
-        ("cursor", ".agents", ".cursor"),
+        ("codex", ".agents", ".agents"),
+        ("gemini-cli", ".agents", ".agents"),
     ] {
         project.jg(&["skill", "--agent", agent]).exits(0);
         project
@@ -53,4 +52,17 @@ fn an_edited_copy_is_replaced_only_on_request() {
         .jg(&["skill", "--agent=claude-code", "--yes"])
         .exits(0);
     assert_eq!(project.read(path), SKILL);
+}
+
+#[test]
+fn a_global_install_leaves_no_old_copy_to_shadow_it() {
+    let copies = ["agents", "gemini"].map(|it| format!("../home/.{it}/skills/jevgrep/SKILL.md"));
+    let project = Sandbox::new(&[(&copies[0], "old"), (&copies[1], "old")]);
+    project.jg(&["skill", "--global", "--yes"]).exits(0);
+    assert_eq!(copies.map(|path| project.read(path)), [SKILL, SKILL]);
+}
+
+#[test]
+fn the_skill_is_under_two_kilobytes() {
+    assert!(SKILL.len() < 2000, "{}", SKILL.len());
 }

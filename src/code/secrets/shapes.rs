@@ -41,8 +41,20 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
     secrets
 }
 
+/// A table, since a third of the time that masking takes is spent here.
+const TOKEN_BYTES: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] =
+            byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'/' | b'+');
+        byte += 1;
+    }
+    table
+};
+
 fn is_token_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'/' | b'+')
+    TOKEN_BYTES[usize::from(byte)]
 }
 
 /// The runs of token bytes that are long enough to be a token. It looks back from the last byte
