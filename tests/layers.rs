@@ -42,7 +42,12 @@ fn read_modules(folder: &Path, parent: &Module, found: &mut BTreeMap<Module, Str
             let source = fs::read_to_string(&path).unwrap();
             let source = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
             let code = source.lines().filter(|it| !it.trim().starts_with("//"));
-            found.insert(module, code.collect::<Vec<_>>().join("\n"));
+            found.insert(
+                module,
+                code.collect::<Vec<_>>()
+                    .join("\n")
+                    .replace("pub(in crate::", "pub(in "),
+            );
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::args::{OutputArgs, ScopeArgs};
 use super::console::{print, read_stdin, warn};
@@ -102,7 +102,12 @@ fn patterns_and_paths(args: &GrepArgs) -> Result<(Vec<String>, Vec<PathBuf>)> {
                 .to_owned(),
         );
     }
-    Ok((patterns, words.collect()))
+    let paths: Vec<PathBuf> = words.collect();
+    ensure!(
+        paths.iter().all(|path| path != "-"),
+        "jg grep reads files, and not stdin"
+    );
+    Ok((patterns, paths))
 }
 
 fn pattern_options(args: &GrepArgs) -> PatternOptions {

@@ -73,6 +73,9 @@ pub(super) struct GrepArgs {
     /// Print only each path and how many of its lines match
     #[arg(long, short, group = "format")]
     pub count: bool,
+    /// What habit types for grep or rg, and what this does anyway
+    #[arg(short = 'r', short_aliases = ['R', 'E', 'H'], long = "no-heading", hide = true)]
+    _habit: bool,
     #[command(flatten)]
     pub scope: ScopeArgs,
     #[command(flatten)]

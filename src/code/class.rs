@@ -35,7 +35,8 @@ const DERIVED_DIRECTORIES: &[&str] = &[
 /// Of a name without its last extension: `jquery.min`, `index.d`.
 #[rustfmt::skip]
 const DERIVED_ENDINGS: &[&str] = &[
-    ".min", ".d", ".pb", "_pb2", ".generated", "_generated", ".gen", ".bundle",
+    ".min", ".d", ".pb", "_pb2", ".generated", "_generated", ".gen", ".bundle", "_pb", ".pb.gw",
+    ".connect", ".g", ".freezed",
 ];
 
 /// Where there is no question to rank by, files come in this order.

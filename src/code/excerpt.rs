@@ -257,7 +257,7 @@ pub fn condense(
     let mut best_first: Vec<usize> = (0..rows.len()).collect();
     best_first.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
     // Loose text has no shape to keep, so only what is near the sought words is worth showing.
-    if unit.symbol.is_none() && relevance(&unit.span) > 0.0 {
+    if outline.is_loose_text(unit) && relevance(&unit.span) > 0.0 {
         best_first.retain(|&row| weights[row] > PLAIN_WEIGHT);
     }
     let mut kept = Vec::new();

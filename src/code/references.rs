@@ -153,7 +153,10 @@ impl<'a> Scope<'a> {
         let outline = &*origin.outline;
         let mut symbols = FxHashMap::default();
         for (id, symbol) in outline.symbols() {
-            if Some(id) != origin.unit.symbol && symbol.kind.is_declaration() {
+            if Some(id) != origin.unit.symbol
+                && symbol.kind.is_declaration()
+                && !symbol.kind.is_minor()
+            {
                 let member = Member {
                     owner: outline.owner_name(symbol),
                     name: &symbol.name.own,

@@ -155,11 +155,13 @@ impl SourceFile {
 
     fn secrets(&self) -> &Secrets {
         self.secrets.get_or_init(|| {
+            let mut secrets = Secrets::default();
             if self.masks_secrets {
-                Secrets::find(self.text.as_str(), self.language)
-            } else {
-                Secrets::default()
+                secrets = Secrets::find(self.text.as_str(), self.language);
             }
+            let withheld = self.language.withheld(&self.text).into_iter();
+            secrets.add(withheld.flat_map(|span| self.text.rows(span, usize::MAX / 2)));
+            secrets
         })
     }
 }

@@ -17,7 +17,7 @@ use crate::cancel::Cancel;
 use crate::code::excerpt::SourceLine;
 use crate::code::{Class, Corpus, SourceFile};
 use crate::lines::{LineRange, Span, join_spans, overlaps_any};
-use crate::report::{FileMatches, GrepReport, Passage, Pointer, ShownPath};
+use crate::report::{FileMatches, GrepReport, Notice, NoticeKind, Passage, Pointer, ShownPath};
 use crate::syntax::{self, SymbolId, shape};
 use crate::workspace::FileId;
 
@@ -71,7 +71,8 @@ pub fn grep<'a>(
                 Class::Source if !is_code => Class::Configuration,
                 class => class,
             };
-            (!(count.has_definition && is_code), class)
+            let defines = count.has_definition && is_code && class < Class::Derived;
+            (!defines, class)
         });
         matches.visit.note_skips(&corpus, !matches.files.is_empty());
         matches.corpus = Some(corpus);
@@ -100,11 +101,12 @@ impl Matches<'_> {
 
     /// Hands over every match in the first `max_files` files, and holds only a few files at a time.
     pub fn stream<E>(
-        self,
+        mut self,
         max_files: usize,
         mut take: impl FnMut(&ShownPath, &Pointer) -> Result<(), E>,
     ) -> Result<GrepReport, E> {
         let files = &self.files[..self.files.len().min(max_files)];
+        let mut masked = 0;
         for (corpus, &(id, _)) in self.corpus.iter().cycle().zip(files) {
             let Some(source) = corpus.peek(id).or_else(|| corpus.open(id)) else {
                 continue;
@@ -114,12 +116,16 @@ impl Matches<'_> {
             for line in self.pattern.lines(text.as_bytes()) {
                 for found in self.pattern.matches(text.as_bytes(), &line) {
                     let start = text.floor_char_boundary(found.start);
-                    take(
-                        &path,
-                        &Pointer::new(SourceLine::around(&source, start, &[]), start),
-                    )?;
+                    let line = SourceLine::around(&source, start, &[]);
+                    masked += usize::from(line.is_masked);
+                    take(&path, &Pointer::new(line, start))?;
                 }
             }
+        }
+        if masked > 0 {
+            let detail = format!("Not verbatim: a secret is masked in {masked} of these lines.");
+            self.visit
+                .warn(Notice::new(NoticeKind::Masked, masked, detail));
         }
         Ok(self.report(Surroundings::default(), 0))
     }

@@ -18,9 +18,9 @@ use crate::workspace::{FileId, Skim};
 
 /// Once this many are found, no more files are parsed.
 const ENOUGH_NAMESAKES: usize = 24;
-/// A declaration may lack the shape of one. Files that only use a name are parsed as well if they
-/// are this few, and up to the second number if nothing else is found.
-const FEW_USERS: usize = 6;
+/// A field or a key lacks the shape of a definition. So the files that only seem to use a name are
+/// parsed as well, if nothing else is found or they come to no more than this.
+const FEW_USERS_BYTES: u64 = 300_000;
 const MAX_PARSED_FILES: usize = 200;
 const FILES_AT_ONCE: usize = 8;
 
@@ -41,7 +41,12 @@ impl SoughtName {
     pub fn new(typed: &str) -> Self {
         let bare = typed.trim().trim_matches('`');
         let bare = bare.strip_suffix("()").unwrap_or(bare);
+        // Go writes `(*Pool).open`.
         let parts: Vec<String> = (bare.split(['.', ':', '#']))
+            .map(|part| {
+                part.strip_prefix("(*")
+                    .map_or(part, |it| it.trim_end_matches(')'))
+            })
             .filter(|part| !part.is_empty() && (!PATH_KEYWORDS.contains(part) || *part == bare))
             .map(Into::into)
             .collect();
@@ -87,6 +92,19 @@ impl SoughtName {
         };
         let last_word = identifiers(owner).last().map_or("", |span| &owner[span]);
         file.text.as_str().contains(last_word) || is_in_path(owner, &file.path)
+    }
+
+    /// How many steps up a path the owner is, if it is a module: `store.open` is rather in `store/`
+    /// than in `store/db/`.
+    fn distance_to_module(&self, path: &Path) -> usize {
+        let [.., owner, _] = &self.parts[..] else {
+            return 0;
+        };
+        let path = path.with_extension("");
+        path.iter()
+            .rev()
+            .position(|part| part == &**owner)
+            .unwrap_or(0)
     }
 
     /// `Pool.open` names `open` in `Pool`, and `pool.open` one in a file or folder of that name.
@@ -210,7 +228,8 @@ pub fn declarations(
     };
     let definers = candidates(corpus, name, with_mention(Mention::Defined));
     declared.parse(corpus, name, &definers, cancel);
-    if declared.found.is_empty() || with_mention(Mention::Used).count() <= FEW_USERS {
+    let sizes = with_mention(Mention::Used).map(|file| corpus.inventory[file].bytes);
+    if declared.found.is_empty() || sizes.sum::<u64>() <= FEW_USERS_BYTES {
         let users = candidates(corpus, name, with_mention(Mention::Used));
         declared.parse(corpus, name, &users, cancel);
     }
@@ -279,11 +298,12 @@ fn unlikeliness(corpus: &Corpus, name: &SoughtName, found: &Declaration) -> impl
     let symbol = &found.outline[found.id];
     let is_secondary = matches!(
         symbol.kind,
-        Kind::Extension | Kind::Module | Kind::Section | Kind::Test | Kind::Suite
-    );
+        Kind::Extension | Kind::Module | Kind::Section | Kind::Test | Kind::Suite | Kind::Text
+    ) || symbol.kind.is_minor();
     (
         corpus.class(found.source.id),
         is_secondary,
+        name.distance_to_module(&found.source.path),
         symbol.label != name.parts.join("."),
         syntax::is_header(&found.source.path) && symbol.kind.is_function(),
         Reverse(symbol.lines.count()),

@@ -151,7 +151,7 @@ fn top_declarations(outline: &Outline) -> Vec<&Symbol> {
         .symbols()
         .map(|(id, it)| (outline.lineage(id).len(), it));
     let mut symbols: Vec<_> = with_depths
-        .filter(|(_, it)| it.kind != Kind::Module)
+        .filter(|(_, it)| it.kind != Kind::Module && !it.kind.is_minor())
         .collect();
     if symbols.iter().any(|(_, it)| it.kind != Kind::Test) {
         symbols.retain(|(_, it)| it.kind != Kind::Test);

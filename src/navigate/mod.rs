@@ -1,6 +1,7 @@
 //! The commands that read code with no question: [`show`], [`grep`], [`outline`] and the list of
 //! files. They are exact, and never call a provider.
 
+mod diff;
 mod files;
 mod grep;
 mod lookup;
@@ -11,6 +12,7 @@ mod passages;
 mod pasted;
 mod path_index;
 mod pattern;
+mod places;
 mod prominence;
 mod show;
 mod target;

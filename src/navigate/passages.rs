@@ -8,7 +8,7 @@ use crate::code::excerpt::{self, SourceLine};
 use crate::code::{Audience, Corpus, SourceFile};
 use crate::lines::{LineRange, Span, clip};
 use crate::report::{Passage, Pointer, ShownPath, SymbolEntry};
-use crate::syntax::{Outline, Symbol, SymbolId};
+use crate::syntax::{Kind, Outline, Symbol, SymbolId};
 use crate::workspace::FileId;
 
 /// A longer type is printed as its header and a list of its members.
@@ -78,7 +78,7 @@ impl<'a> OpenFile<'a> {
         let symbols = self
             .outline
             .symbols()
-            .filter(|(_, symbol)| is_wanted(symbol));
+            .filter(|&(id, symbol)| is_wanted(symbol) && self.is_listed(id));
         let all_lines = LineRange {
             start: 1,
             end: self.source.text.line_count(),
@@ -87,6 +87,14 @@ impl<'a> OpenFile<'a> {
             members: symbols.map(|(id, _)| self.entry(id)).collect(),
             ..self.lead_to_lines(all_lines)
         }
+    }
+
+    /// To list the keys inside every key would be to print the file.
+    fn is_listed(&self, id: SymbolId) -> bool {
+        let parent = self.outline[id]
+            .parent
+            .map(|parent| self.outline[parent].kind);
+        self.outline[id].kind != Kind::Field || !matches!(parent, Some(Kind::Key | Kind::Field))
     }
 
     fn entry(&self, id: SymbolId) -> SymbolEntry {
@@ -132,7 +140,20 @@ impl<'a> OpenFile<'a> {
         let symbol = &self.outline[id];
         !symbol.kind.is_function()
             && symbol.lines.count() > MAX_WHOLE_TYPE_LINES
-            && self.outline.descendants(id).next().is_some()
+            && self
+                .outline
+                .descendants(id)
+                .any(|it| !self.outline[it].kind.is_minor())
+    }
+
+    /// The line that names the nearest function called `name`, unless one such is around `line`.
+    pub fn moved_function(&self, name: &str, line: usize) -> Option<usize> {
+        let symbols = self.outline.symbols().map(|(_, symbol)| symbol);
+        let namesakes = symbols.filter(|it| it.kind.is_function() && it.name.own == name);
+        let nearest =
+            namesakes.min_by_key(|it| (!it.lines.contains(line), it.lines.start.abs_diff(line)))?;
+        let name_line = self.source.text.line_at(nearest.name.span.start);
+        (!nearest.lines.contains(line)).then_some(name_line)
     }
 
     /// The innermost declaration around a line, unless that is too large to be meant.
@@ -169,9 +190,11 @@ impl<'a> OpenFile<'a> {
         let mut passage = self.lead_to_symbol(id);
         let mut span = self.outline[id].span.clone();
         if self.is_large_container(id) {
-            let members = self.outline.descendants(id);
-            passage.members = members.map(|member| self.entry(member)).collect();
             span = self.header(id);
+            let members = self.outline.descendants(id);
+            let unquoted =
+                members.filter(|&it| self.outline[it].span.end > span.end && self.is_listed(it));
+            passage.members = unquoted.map(|member| self.entry(member)).collect();
         }
         self.with_source(passage, span, max_bytes)
     }
@@ -183,7 +206,7 @@ impl<'a> OpenFile<'a> {
         } = self;
         let symbol = &outline[id];
         let mut members = outline.descendants(id).map(|member| &outline[member]);
-        let first_member = members.find(|member| member.lines.count() > 1);
+        let first_member = members.find(|member| !member.kind.is_minor());
         let name_line = source.text.line_at(symbol.name.span.start);
         let last_line = (name_line + MAX_HEADER_LINES).min(symbol.lines.end);
         let end = source.text.line_span(last_line).end;
@@ -234,7 +257,10 @@ fn on_one_line(signature: &str) -> String {
     let joined = words.join(" ").replace("( ", "(").replace(", )", ")");
     let joined = joined.replace(" )", ")");
     let line = joined.trim_end_matches([' ', '{', ':']);
-    if line.len() > MAX_SIGNATURE_BYTES {
+    if line.starts_with('}') {
+        // C names a type after its body.
+        format!("{{…{}", clip(line, MAX_SIGNATURE_BYTES))
+    } else if line.len() > MAX_SIGNATURE_BYTES {
         format!("{}…", clip(line, MAX_SIGNATURE_BYTES))
     } else {
         line.to_owned()

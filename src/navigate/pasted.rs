@@ -5,12 +5,23 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Place {
-    /// As it was written, which may be on another machine.
-    pub path: PathBuf,
-    pub line: usize,
-}
+use super::diff;
+use super::places::{Pasted, Place};
+
+/// Colour codes, and the `?t=123` that a development server adds to a path.
+static NOISE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\x1b\[[0-9;]*m|\?[a-z]=[0-9A-Za-z]+").expect("the pattern is a constant")
+});
+
+/// `in send`, and `at Client.send (`.
+static FRAME_FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
+    let ways = [
+        r"line [0-9]+, in ([0-9A-Za-z_]+)$",
+        r"^ *#[0-9]+ .* in (?:[^ (]*:)?([0-9A-Za-z_]+)[ (]",
+        r"^[ \t]*at (?:async )?(?:[^ (]*\.)?([0-9A-Za-z_]+) ?\(",
+    ];
+    Regex::new(&ways.join("|")).expect("the patterns are constants")
+});
 
 /// Each way of writing a place has a group for its path and then one for its line.
 static PLACE: LazyLock<Regex> = LazyLock::new(|| {
@@ -25,24 +36,32 @@ static PLACE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&ways.join("|")).expect("the patterns are constants")
 });
 
-/// The places in `text`, the likeliest to matter first.
-pub(super) fn places(text: &str) -> Vec<Place> {
-    let is_diff = text.contains("\n+++ ") && text.contains("\n@@ ");
-    if is_diff {
-        return changed_lines(text);
+pub(super) fn read(text: &str) -> Pasted {
+    let text = NOISE.replace_all(text, "");
+    if text.contains("\n+++ ") && text.contains("\n@@ ") {
+        return diff::read(&text);
     }
     let mut places: Vec<Place> = text.lines().flat_map(places_in_line).collect();
     // Python alone prints the innermost frame last.
     if text.contains("most recent call last") {
         places.reverse();
     }
-    places
+    Pasted {
+        places,
+        removed: Vec::new(),
+    }
 }
 
 fn places_in_line(line: &str) -> Vec<Place> {
     match grep_line(line) {
         Some(place) => vec![place],
-        None => PLACE.captures_iter(line).filter_map(place).collect(),
+        None => {
+            let function = FRAME_FUNCTION
+                .captures(line)
+                .map(|it| it.extract::<1>().1[0]);
+            let places = PLACE.captures_iter(line);
+            places.filter_map(|found| place(found, function)).collect()
+        }
     }
 }
 
@@ -52,11 +71,12 @@ fn grep_line(line: &str) -> Option<Place> {
     let place = Place {
         line: rest.split_once(':')?.0.parse().ok()?,
         path: path.into(),
+        function: None,
     };
     place.path.is_file().then_some(place)
 }
 
-fn place(found: Captures) -> Option<Place> {
+fn place(found: Captures, function: Option<&str>) -> Option<Place> {
     let (_, [path, line]) = found.extract();
     Some(Place {
         path: match path.split_once('(') {
@@ -64,6 +84,7 @@ fn place(found: Captures) -> Option<Place> {
             _ => path.into(),
         },
         line: line.parse().ok()?,
+        function: function.map(Into::into),
     })
 }
 
@@ -74,80 +95,11 @@ fn jvm_path(method: &str, file: &str) -> PathBuf {
     package.split('.').chain([file]).collect()
 }
 
-/// The lines that a diff adds, and those that follow what it removes, as the files are after it.
-fn changed_lines(diff: &str) -> Vec<Place> {
-    let mut places = Vec::new();
-    let mut path = PathBuf::new();
-    let mut hunk = Hunk::default();
-    for text in diff.lines() {
-        if !hunk.is_over() {
-            let changed = hunk.read(text).filter(|_| path != *"/dev/null");
-            let path = path.clone();
-            places.extend(changed.map(|line| Place { path, line }));
-        } else if let Some(header) = text.strip_prefix("+++ ") {
-            let written = header
-                .split('\t')
-                .next()
-                .unwrap_or(header)
-                .trim_matches('"');
-            path = written.strip_prefix("b/").unwrap_or(written).into();
-        } else if let Some(next) = Hunk::open(text) {
-            hunk = next;
-        }
-    }
-    places.dedup();
-    places
-}
-
-#[derive(Default)]
-struct Hunk {
-    /// In the new file.
-    next_line: usize,
-    old_lines_left: usize,
-    new_lines_left: usize,
-}
-
-impl Hunk {
-    /// From `@@ -3,4 +5,6 @@`.
-    fn open(header: &str) -> Option<Self> {
-        let (old, rest) = header.strip_prefix("@@ -")?.split_once(" +")?;
-        let new = rest.split(' ').next()?;
-        let (start, count) = new.split_once(',').unwrap_or((new, "1"));
-        Some(Self {
-            next_line: start.parse().ok()?,
-            old_lines_left: old.split_once(',').map_or("1", |it| it.1).parse().ok()?,
-            new_lines_left: count.parse().ok()?,
-        })
-    }
-
-    fn is_over(&self) -> bool {
-        self.old_lines_left == 0 && self.new_lines_left == 0
-    }
-
-    /// Takes the hunk's next line, and returns where it changes the new file, if it does.
-    fn read(&mut self, text: &str) -> Option<usize> {
-        let line = self.next_line.max(1);
-        let (is_old, is_new) = match text.bytes().next() {
-            Some(b'+') => (false, true),
-            Some(b'-') => (true, false),
-            Some(b'\\') => return None,
-            _ => (true, true),
-        };
-        self.old_lines_left = self.old_lines_left.saturating_sub(is_old.into());
-        self.new_lines_left = self.new_lines_left.saturating_sub(is_new.into());
-        self.next_line = self.next_line.saturating_add(is_new.into());
-        // A blank line between two declarations is a change to neither.
-        let is_blank = text.get(1..).is_none_or(|rest| rest.trim().is_empty());
-        (is_old != is_new && !is_blank).then_some(line)
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use super::*;
 
     fn read(text: &str) -> String {
-        let places = places(text).into_iter();
+        let places = super::read(text).places.into_iter();
         let written = places.map(|it| format!("{}:{}", it.path.display(), it.line));
         written.collect::<Vec<_>>().join(" ")
     }

@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 use super::lookup::{self, Declaration, Declared, Mentions, NameScan, SoughtName};
 use super::nearest::nearest_names;
 use super::passages::OpenFile;
-use super::pasted::{self, Place};
+use super::pasted;
 use super::path_index::PathIndex;
+use super::places::{Pasted, Place};
 use super::target::{Part, Target};
 use super::visit::{Access, Visit, Walked};
 use crate::cancel::Cancel;
@@ -79,13 +80,13 @@ enum Step {
         typed: String,
     },
     Name(String),
-    Places(Vec<Place>),
+    Places(Pasted),
 }
 
 impl Step {
     fn new(request: &Request, access: &Access) -> Self {
         let typed = match request {
-            Request::Pasted(text) => return Self::Places(pasted::places(text)),
+            Request::Pasted(text) => return Self::Places(pasted::read(text)),
             Request::Target(typed) => typed,
         };
         match Target::parse(typed, |path| access.locate(path)) {
@@ -143,7 +144,7 @@ impl Show<'_> {
             }
         } else if path.is_dir() {
             let detail = format!(
-                "{0} is a directory; `jg outline {0}` maps it.",
+                "{0} is a directory; `jg outline {0}` maps it, and {0}:NAME looks in it.",
                 path.display()
             );
             self.visit.issue(NoticeKind::Refused, detail);
@@ -271,8 +272,12 @@ impl Show<'_> {
         }
     }
 
-    fn places(&mut self, corpus: &Corpus, places: &[Place]) {
-        if places.is_empty() {
+    fn places(&mut self, corpus: &Corpus, Pasted { places, removed }: &Pasted) {
+        if !removed.is_empty() {
+            let detail = format!("The diff removes {}.", removed.join(", "));
+            self.visit
+                .warn(Notice::new(NoticeKind::NotFound, removed.len(), detail));
+        } else if places.is_empty() {
             let detail = "The text holds no place, such as path:line, and is no diff.";
             return self.visit.issue(NoticeKind::NotFound, detail.into());
         }
@@ -280,9 +285,13 @@ impl Show<'_> {
         let mut outside: Vec<PathBuf> = Vec::new();
         for of_one_path in places.chunk_by(|a, b| a.path == b.path) {
             let path = &of_one_path[0].path;
-            let lines: Vec<usize> = of_one_path.iter().map(|place| place.line).collect();
+
             match index.find(path).first() {
-                Some(&file) => self.lines(corpus, file, &lines),
+                Some(&file) => {
+                    let lines = of_one_path.iter().map(|it| self.line_of(corpus, file, it));
+                    let lines: Vec<usize> = lines.collect();
+                    self.lines(corpus, file, &lines);
+                }
                 None => outside.extend(path.extension().map(|_| path.clone())),
             }
         }
@@ -292,6 +301,26 @@ impl Show<'_> {
         if let Some(warning) = Notice::about_paths(NoticeKind::OutsideProject, what, &outside) {
             self.visit.warn(warning);
         }
+    }
+
+    /// A frame's line, or where its function is now if that has moved away from the line.
+    fn line_of(&mut self, corpus: &Corpus, id: FileId, place: &Place) -> usize {
+        let moved = place.function.as_ref().and_then(|function| {
+            let file = OpenFile::whole(corpus, id, self.visit.cancel)?;
+            Some((function, file.moved_function(function, place.line)?))
+        });
+        let Some((function, line)) = moved else {
+            return place.line;
+        };
+        let path = corpus.display(id);
+        let detail = format!(
+            "{function} is no longer at {}:{}.",
+            path.display(),
+            place.line
+        );
+        self.visit
+            .warn(Notice::new(NoticeKind::SourceChanged, 1, detail));
+        line
     }
 
     /// Quotes what stands around each line, or marks the line in a passage that has it already.

@@ -41,8 +41,10 @@ impl UnitMeasurer<'_> {
             };
             self.measure_text(unit, mean_bytes, &mut signals);
             match self.file.outline.symbol_of(unit) {
-                Some(symbol) => self.measure_symbol(symbol, unit, &mut signals),
-                None => signals.is_text = 1.0,
+                Some(symbol) if symbol.kind != Kind::Text => {
+                    self.measure_symbol(symbol, unit, &mut signals);
+                }
+                _ => signals.is_text = 1.0,
             }
             all.push(signals);
         }
@@ -74,7 +76,11 @@ impl UnitMeasurer<'_> {
     fn measure_symbol(&self, symbol: &Symbol, unit: &Unit, signals: &mut UnitSignals) {
         let outline = &self.file.outline;
         signals.is_type = symbol.kind.is_type().into();
-        signals.is_value = matches!(symbol.kind, Kind::Value | Kind::Suite | Kind::Section).into();
+        signals.is_value = matches!(
+            symbol.kind,
+            Kind::Value | Kind::Suite | Kind::Section | Kind::Key
+        )
+        .into();
         if unit.holds_name {
             signals.name = self.weight_of_own_name(symbol);
             signals.mentioned = self.query.mentions_as_code(&symbol.name.own).into();

@@ -78,6 +78,8 @@ pub enum NoticeKind {
     OutsideProject,
     /// Nothing was found, and some paths were skipped by rule.
     NotSearched,
+    /// For a format that cannot say which of its lines are masked.
+    Masked,
     /// One of a provider's failures, by its name.
     #[serde(untagged)]
     Provider(&'static str),

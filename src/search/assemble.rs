@@ -185,7 +185,7 @@ impl Findings<'_> {
         let MatchedFile {
             source, outline, ..
         } = file;
-        let unit = outline.unit_at(listed.id.start)?;
+        let unit = &outline.unit_of(&listed.id.span())?;
         let label = unit
             .symbol
             .map(|id| source.masked_label(outline, id, Audience::Caller));

@@ -9,6 +9,7 @@ use crate::code::{Class, UnitId};
 use crate::judge::Verdicts;
 use crate::navigate::{self, Mentions, Part, PathIndex, Target};
 use crate::report::{Notice, NoticeKind};
+use crate::syntax::Kind;
 use crate::words::{is_identifier_char, words};
 use crate::workspace::FileId;
 
@@ -62,20 +63,23 @@ fn look_up(ranked: &Ranked, mentions: &[Mentions]) -> navigate::Declared {
 }
 
 fn unit_of(found: &navigate::Declaration) -> Option<UnitId> {
-    let name = &found.outline[found.id].name.span;
     Some(UnitId::new(
         found.source.id,
-        found.outline.unit_at(name.start)?,
+        &found.outline.unit_named(found.id)?,
     ))
 }
 
-/// A plain word may be a topic as well as a name, so only source can claim it.
+/// A plain word may be a topic as well as a name, so only a real declaration can claim it.
 fn declaration(ranked: &Ranked, name: &str) -> Exact {
     let is_name = |c: char| is_identifier_char(c) || ".:#$`()".contains(c);
     let is_code = words(name).nth(1).is_some() && name.chars().all(is_name);
     let declared = look_up(ranked, &ranked.mentions);
     let best = declared.found.first();
-    let best = best.filter(|it| is_code || ranked.corpus.class(it.source.id) == Class::Source);
+    let best = best.filter(|found| {
+        let kind = found.outline[found.id].kind;
+        let is_real = kind.is_declaration() && !kind.is_minor() && kind != Kind::Key;
+        is_code || is_real && ranked.corpus.class(found.source.id) <= Class::Configuration
+    });
     match best.and_then(unit_of) {
         Some(unit) => Exact::Found(unit),
         None if is_code && declared.users == 0 => {

@@ -101,7 +101,7 @@ fn score_after_units(listing: &Listing) -> f32 {
 
 fn origin(ranked: &Ranked, id: UnitId) -> Option<Origin> {
     let (file, outline) = ranked.open_around(id.file, &[id.span()])?;
-    let unit = outline.unit_at(id.start)?.clone();
+    let unit = outline.unit_of(&id.span())?;
     Some(Origin {
         file,
         outline,

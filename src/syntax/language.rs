@@ -1,8 +1,12 @@
 //! What is known of one language: what its files are for, and how to read them.
 
 use super::grammar::Grammar;
-use super::headings::Markup;
 use super::lexicon::Lexicon;
+use super::readers::notebook;
+use super::symbol::Declaration;
+use crate::lines::{Span, Text};
+
+pub(super) type Reader = fn(&Text, Lexicon) -> Vec<Declaration>;
 
 pub(super) type Words = &'static [&'static str];
 
@@ -29,6 +33,10 @@ pub struct Language {
     pub(super) extensions: Words,
     /// Whole names, such as `Rakefile`.
     pub(super) file_names: Words,
+    /// Names that take any extension, as in `Dockerfile.dev`.
+    pub(super) stems: Words,
+    /// For an extension that several languages use: the one that a text would otherwise have.
+    pub(super) true_extension: fn(&str) -> Option<&'static str>,
     /// Programs that a `#!` line may name, without their version.
     pub(super) interpreters: Words,
 }
@@ -37,14 +45,23 @@ pub struct Language {
 #[derive(Debug)]
 pub(super) enum Structure {
     Tree(Grammar),
-    Headings(Markup),
-    None,
+    Reader(Reader),
+    /// With the grammar of its cells.
+    Notebook(Grammar),
 }
 
 impl Language {
     /// Whether a call in one language could name a declaration in the other.
     pub fn can_call(&self, other: &Self) -> bool {
         self.family.is_some() && self.family == other.family
+    }
+
+    /// The parts of a text that are never printed or sent: a notebook's outputs.
+    pub fn withheld(&self, text: &Text) -> Vec<Span> {
+        match self.structure {
+            Structure::Notebook(_) => notebook::outputs(text),
+            Structure::Tree(_) | Structure::Reader(_) => Vec::new(),
+        }
     }
 
     pub(super) fn has_prototypes(&self) -> bool {
@@ -54,7 +71,7 @@ impl Language {
     pub(super) fn grammar(&self) -> Option<&Grammar> {
         match &self.structure {
             Structure::Tree(grammar) => Some(grammar),
-            Structure::Headings(_) | Structure::None => None,
+            Structure::Reader(_) | Structure::Notebook(_) => None,
         }
     }
 }

@@ -112,6 +112,40 @@ pub struct Region {
 }
 
 impl Lexicon {
+    /// `text` with spaces for its comments, and for what is between the ends of its strings. Every
+    /// other byte stays in its place.
+    pub(super) fn blank_out(self, text: &str) -> String {
+        let mut code = String::with_capacity(text.len());
+        for Region { kind, span } in self.regions(text) {
+            code.push_str(&text[code.len()..span.start]);
+            let last = span.len() - 1;
+            code.extend(text[span].bytes().enumerate().map(|(at, byte)| match byte {
+                b'\n' => '\n',
+                _ if kind == RegionKind::String && (at == 0 || at == last) => '"',
+                _ => ' ',
+            }));
+        }
+        code.push_str(&text[code.len()..]);
+        code
+    }
+
+    /// The strings of `text`, and each of `marks` that is in no string or comment, in order.
+    pub(super) fn tokens(self, text: &str, marks: &'static [u8]) -> impl Iterator<Item = Span> {
+        let end = Region {
+            kind: RegionKind::Comment,
+            span: text.len()..text.len(),
+        };
+        let mut done = 0;
+        self.regions(text)
+            .chain([end])
+            .flat_map(move |Region { kind, span }| {
+                let before = std::mem::replace(&mut done, span.end)..span.start;
+                let marked = before.filter(|&at| marks.contains(&text.as_bytes()[at]));
+                marked
+                    .map(|at| at..at + 1)
+                    .chain((kind == RegionKind::String).then_some(span))
+            })
+    }
     /// The comments and strings of `text`, in order. It takes time in proportion to the text.
     pub fn regions(self, text: &str) -> impl Iterator<Item = Region> {
         let text = text.as_bytes();

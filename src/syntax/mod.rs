@@ -1,12 +1,11 @@
 //! Everything that is particular to a language, and the [`Outline`] of a file in any of them.
 //!
-//! A *reader* finds declarations: `tree` with a grammar, `rough` from the shape of lines, and
-//! `headings` in documents. `nest` makes a tree of symbols from them, and `unit` cuts the text
+//! Declarations are found by `tree` with a grammar, by `rough` from the shape of lines, or by one of
+//! the small `readers`, as a row of `languages` says. `nest` makes a tree of symbols from them, and `unit` cuts the text
 //! along that tree.
 
 mod calls;
 mod grammar;
-mod headings;
 mod language;
 mod languages;
 mod lexicon;
@@ -14,6 +13,7 @@ mod naming;
 mod nest;
 mod outline;
 mod parser;
+mod readers;
 mod rough;
 pub mod shape;
 mod symbol;

@@ -3,10 +3,12 @@
 use tree_sitter::Node;
 
 use super::symbol::Name;
-use crate::lines::clip;
+use crate::lines::{Span, clip};
 use crate::words::identifiers;
 
 pub(super) const MAX_NAME_BYTES: usize = 120;
+
+const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 pub(super) fn text_of<'a>(node: Node, source: &'a str) -> &'a str {
     source.get(node.byte_range()).unwrap_or_default()
@@ -15,6 +17,11 @@ pub(super) fn text_of<'a>(node: Node, source: &'a str) -> &'a str {
 /// The first of these fields that a node has.
 pub(super) fn field<'t>(node: Node<'t>, names: &[&str]) -> Option<Node<'t>> {
     names.iter().find_map(|name| node.child_by_field_name(name))
+}
+
+pub(super) fn child_of_kind<'t>(node: Node<'t>, kind: &str) -> Option<Node<'t>> {
+    node.named_children(&mut node.walk())
+        .find(|child| child.kind() == kind)
 }
 
 /// The name that a declaration gives, with Go's receiver as its qualifier.
@@ -31,10 +38,21 @@ pub(super) fn declared_name(declaration: Node, source: &str) -> Option<Name> {
 
 /// A name as people say it: `Pool<T>::acquire` is `acquire`, qualified by `Pool`.
 pub(super) fn written_name(node: Node, source: &str) -> Name {
-    let written = without_generics(clip(text_of(node, source), MAX_NAME_BYTES));
+    let text = clip(text_of(node, source), MAX_NAME_BYTES);
+    // Kotlin's `a name with spaces`, or a key that is a string.
+    if let Some(quoted) = text.strip_prefix(QUOTES) {
+        let own = quoted.trim_end_matches(QUOTES).lines().next();
+        return Name::plain(own.unwrap_or_default(), node.byte_range());
+    }
+    // `Money::operator bool() const` keeps its space, and ends before its parentheses.
+    let conversion = text
+        .find("operator ")
+        .filter(|&at| text[at + 9..].starts_with(char::is_alphabetic));
+    let (path, conversion) = text.split_at(conversion.unwrap_or(text.len()));
+    let written = without_generics(path.trim_start_matches('$'));
     let mut parts: Vec<String> = written
-        .split("::")
-        .flat_map(|part| part.split('.'))
+        .split([':', '.'])
+        .chain(conversion.split('(').next())
         .filter(|part| !part.is_empty())
         .map(Into::into)
         .collect();
@@ -60,10 +78,21 @@ pub(super) fn keyword_name(declaration: Node, source: &str) -> Option<Name> {
 }
 
 /// The first argument of `it("waits", …)`, on one line and without its quotes.
-pub(super) fn test_title(call: Node, title: Node, source: &str) -> Name {
-    let written = clip(text_of(title, source), MAX_NAME_BYTES).trim_matches(['"', '\'', '`']);
+pub(super) fn title(call: Node, title: Node, source: &str) -> Name {
+    let written = clip(text_of(title, source), MAX_NAME_BYTES).trim_matches(QUOTES);
     let words: Vec<&str> = written.split_whitespace().collect();
     Name::plain(words.join(" "), call.start_byte()..title.end_byte())
+}
+
+/// `post /orders`, from `router.post("/orders", …)`.
+pub(super) fn handler_name(verb: Span, subject: Node, source: &str) -> Name {
+    let written = clip(text_of(subject, source), MAX_NAME_BYTES).trim_matches(QUOTES);
+    let own = format!(
+        "{} {}",
+        &source[verb.clone()],
+        written.lines().next().unwrap_or_default()
+    );
+    Name::plain(own, verb.start..subject.end_byte())
 }
 
 /// The node that holds a declaration's name. C buries it under declarators.
@@ -72,14 +101,11 @@ pub(super) fn name_node(declaration: Node) -> Option<Node> {
         "impl_item" | "type_alias" => field(declaration, &["name", "type"]),
         _ => field(
             declaration,
-            &["name", "declarator", "left", "key", "property"],
+            &["name", "declarator", "left", "key", "property", "pattern"],
         ),
     }
-    .or_else(|| {
-        let mut cursor = declaration.walk();
-        let mut children = declaration.named_children(&mut cursor);
-        children.find(|child| child.kind() == "variable_declaration")
-    })?;
+    .or_else(|| child_of_kind(declaration, "variable_declaration"))
+    .or_else(|| child_of_kind(declaration, "variable_list")?.named_child(0))?;
     loop {
         let inner = match name.kind() {
             "generic_type" | "reference_type" | "pointer_type" => field(name, &["type"]),

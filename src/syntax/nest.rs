@@ -124,10 +124,13 @@ impl Tree<'_> {
         span
     }
 
-    /// A member is named after its owner alone, however deep that owner is.
+    /// A member is named after its owner alone, however deep that owner is. A key has its whole path.
     fn short_label(&self, declaration: &Declaration) -> String {
         let name = &declaration.name;
         match self.parent() {
+            Some(parent) if matches!(parent.kind, Kind::Key | Kind::Field) => {
+                format!("{}.{}", parent.label, name.own)
+            }
             Some(parent) if name.qualifiers.is_empty() && parent.kind.is_declaration() => {
                 format!("{}.{}", parent.name.own, name.own)
             }
@@ -172,7 +175,7 @@ fn tell_namesakes_apart(symbols: &mut [Symbol]) {
         }
     }
     let relabelled: Vec<_> = ids()
-        .filter(|id| ambiguous.contains(&symbols[id.0].label))
+        .filter(|id| symbols[id.0].kind != Kind::Text && ambiguous.contains(&symbols[id.0].label))
         .map(|id| (id, whole_path(symbols, id)))
         .collect();
     for (id, path) in relabelled {

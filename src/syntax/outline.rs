@@ -9,9 +9,10 @@ use std::ops::Index;
 use super::grammar::Grammar;
 use super::language::{Language, Structure};
 use super::parser::{Cancelled, ParseError};
+use super::readers::notebook;
 use super::symbol::{Declaration, Kind, Symbol, SymbolId};
 use super::unit::{self, Unit};
-use super::{headings, nest, rough, tree};
+use super::{nest, rough, tree};
 use crate::cancel::Cancel;
 use crate::lines::{Span, Text, overlaps_any};
 
@@ -33,8 +34,8 @@ impl Outline {
         let Some(grammar) = grammar_for(language, text) else {
             return Ok(Self::rough(language, text));
         };
-        let by_shape = || rough::declarations(text, language.lexicon);
-        let declarations = match tree::declarations(grammar, text, &[], cancel) {
+        let by_shape = || declarations_by_shape(grammar, language, text);
+        let mut declarations = match tree::declarations(grammar, text, &[], cancel) {
             Ok(mut parsed) if parsed.has_errors => {
                 rough::add_lost_functions(&mut parsed.declarations, &by_shape(), text);
                 parsed.declarations
@@ -43,23 +44,37 @@ impl Outline {
             Err(ParseError::TooCostly) => by_shape(),
             Err(ParseError::Cancelled) => return Err(Cancelled),
         };
+        (grammar.finish)(&mut declarations, text);
         Ok(Self::new(declarations, Vec::new(), language, text))
     }
 
-    /// The outline as far as it can be known without a parser. For a document, that is all of it.
+    /// The outline as far as it can be known without a parser. With no grammar, that is all of it.
     pub fn rough(language: &Language, text: &Text) -> Self {
         let everything = 0..text.as_str().len();
         let mut rough_parts = Vec::new();
         let declarations = match &language.structure {
+            // It is images that make a notebook large.
+            Structure::Notebook(grammar) => return Self::of_notebook(grammar, language, text),
             _ if everything.len() > MAX_PARSED_BYTES => Vec::new(),
-            Structure::None => Vec::new(),
-            Structure::Headings(markup) => headings::sections(*markup, text),
-            Structure::Tree(_) => {
+            Structure::Reader(read) => read(text, language.lexicon),
+            Structure::Tree(grammar) => {
                 rough_parts.push(everything);
-                rough::declarations(text, language.lexicon)
+                declarations_by_shape(grammar, language, text)
             }
         };
         Self::new(declarations, rough_parts, language, text)
+    }
+
+    /// Only cells are units. The rest is the format's scaffolding, and outputs.
+    fn of_notebook(grammar: &Grammar, language: &Language, text: &Text) -> Self {
+        let parse_cell = |code: &Text| {
+            let parsed = tree::declarations(grammar, code, &[], &Cancel::default());
+            parsed.map_or_else(|_| Vec::new(), |parsed| parsed.declarations)
+        };
+        let declarations = notebook::declarations(text, parse_cell);
+        let mut outline = Self::new(declarations, Vec::new(), language, text);
+        outline.units.retain(|unit| unit.symbol.is_some());
+        outline
     }
 
     /// From a rough outline, one that is parsed at the `wanted` spans, which are in order and apart.
@@ -67,7 +82,7 @@ impl Outline {
     /// It parses the file without the symbols that lie elsewhere, so what is wanted is still read
     /// in its place: inside its class, or inside a string. `None` if it takes a whole parse to be sure.
     pub fn parse_around(&self, wanted: &[Span], language: &Language, text: &Text) -> Option<Self> {
-        let grammar = grammar_for(language, text)?;
+        let grammar = grammar_for(language, text).filter(|it| it.parses_in_parts)?;
         let omitted = self.spans_apart_from(wanted);
         let mut parsed = tree::declarations(grammar, text, &omitted, &Cancel::default()).ok()?;
         let (reparsed, left_rough): (Vec<_>, Vec<_>) = (self.symbols.iter().map(Declaration::from))
@@ -75,6 +90,7 @@ impl Outline {
         if parsed.has_errors {
             rough::add_lost_functions(&mut parsed.declarations, &reparsed, text);
         }
+        (grammar.finish)(&mut parsed.declarations, text);
         parsed.declarations.extend(left_rough);
         let outline = Self::new(parsed.declarations, omitted, language, text);
         // An error may be the file's own, or come from cutting it in the wrong places.
@@ -105,12 +121,15 @@ impl Outline {
         numbered.map(|(at, symbol)| (SymbolId(at), symbol))
     }
 
-    /// The innermost symbol, other than a module, that holds the byte at `offset`.
+    /// The innermost symbol that holds the byte at `offset`, other than a module or a minor one.
     pub fn symbol_at(&self, offset: usize) -> Option<SymbolId> {
         let begun = self.symbols.partition_point(|it| it.span.start <= offset);
         let latest = begun.checked_sub(1).map(SymbolId);
         let mut outwards = std::iter::successors(latest, |&id| self[id].parent);
-        outwards.find(|&id| self[id].span.contains(&offset) && self[id].kind != Kind::Module)
+        outwards.find(|&id| {
+            let Symbol { span, kind, .. } = &self[id];
+            span.contains(&offset) && *kind != Kind::Module && !kind.is_minor()
+        })
     }
 
     /// The symbols inside one, at any depth.
@@ -156,13 +175,49 @@ impl Outline {
         Some(&self.units[self.unit_index_at(offset)?])
     }
 
+    /// The unit that a symbol's name is in. A minor symbol has none, and is made one.
+    pub fn unit_named(&self, id: SymbolId) -> Option<Unit> {
+        let symbol = &self[id];
+        if !symbol.kind.is_minor() {
+            return self.unit_at(symbol.name.span.start).cloned();
+        }
+        Some(Unit {
+            span: symbol.span.clone(),
+            lines: symbol.lines,
+            symbol: Some(id),
+            holds_name: true,
+        })
+    }
+
+    /// The unit with just this span, if a minor symbol has it, or else the one that it starts in.
+    pub fn unit_of(&self, span: &Span) -> Option<Unit> {
+        let first = self
+            .symbols
+            .partition_point(|it| it.span.start < span.start);
+        let same_start =
+            (first..self.symbols.len()).take_while(|&at| self.symbols[at].span.start == span.start);
+        match same_start
+            .map(SymbolId)
+            .find(|&id| self[id].span == *span && self[id].kind.is_minor())
+        {
+            Some(id) => self.unit_named(id),
+            None => self.unit_at(span.start).cloned(),
+        }
+    }
+
     pub fn symbol_of(&self, unit: &Unit) -> Option<&Symbol> {
         Some(&self[unit.symbol?])
     }
 
-    /// The unit's symbol, if this unit is the one that holds its name.
+    /// Whether a unit is in no declaration or section. It may still go by its first line.
+    pub fn is_loose_text(&self, unit: &Unit) -> bool {
+        self.symbol_of(unit).is_none_or(|it| it.kind == Kind::Text)
+    }
+
+    /// What a unit declares, if this unit is the one that holds its name.
     pub fn symbol_named_in(&self, unit: &Unit) -> Option<&Symbol> {
-        self.symbol_of(unit).filter(|_| unit.holds_name)
+        self.symbol_of(unit)
+            .filter(|_| unit.holds_name && !self.is_loose_text(unit))
     }
 
     /// The outermost symbols that a parse of `wanted` can do without. A type that is kept keeps its
@@ -197,7 +252,7 @@ impl Outline {
             let unit = self.unit_at(expected.name.span.start);
             match unit.and_then(|unit| self.symbol_of(unit)) {
                 Some(found) => found.lines.end == expected.lines.end,
-                // The grammar does not count it, as it does not count a constant of one line.
+                // It is no unit by the grammar, as a short variable is not.
                 None => !expected.kind.is_function() && !expected.kind.is_type(),
             }
         })
@@ -210,6 +265,16 @@ impl Index<SymbolId> for Outline {
     fn index(&self, id: SymbolId) -> &Symbol {
         &self.symbols[id.0]
     }
+}
+
+fn declarations_by_shape(grammar: &Grammar, language: &Language, text: &Text) -> Vec<Declaration> {
+    let mut declarations = rough::declarations(text, language.lexicon);
+    if !grammar.parses_in_parts {
+        let foreign = (grammar.foreign_parts)(text);
+        declarations.retain(|it| !overlaps_any(&foreign, &it.name.span));
+    }
+    (grammar.finish)(&mut declarations, text);
+    declarations
 }
 
 fn grammar_for<'a>(language: &'a Language, text: &Text) -> Option<&'a Grammar> {

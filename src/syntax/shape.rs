@@ -71,10 +71,34 @@ pub fn import_lines(text: &[u8]) -> impl Iterator<Item = &str> {
 /// What a call of `function` declares, as `describe("retries", …)` declares a suite.
 pub(super) fn kind_of_test_call(function: &str) -> Option<Kind> {
     match function {
-        "describe" | "context" | "suite" => Some(Kind::Suite),
+        "describe" | "context" | "suite" | "group" => Some(Kind::Suite),
         "it" | "test" | "specify" => Some(Kind::Test),
         _ => None,
     }
+}
+
+/// `MAX_TRIES`, and not `T` or `Max`.
+pub(super) fn is_constant_case(name: &str) -> bool {
+    let is_part = |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_';
+    name.len() > 2
+        && name.bytes().all(is_part)
+        && name.contains(char::is_alphabetic)
+        && !name.starts_with(char::is_numeric)
+}
+
+/// Whether a call of `function` with a string and a function declares a handler, as
+/// `get("/orders", …)` and `on("close", …)` do.
+pub(super) fn is_handler_call(function: &str, first_argument: &str) -> bool {
+    #[rustfmt::skip]
+    const ROUTING: &[&str] = &[
+        "get", "post", "put", "patch", "delete", "head", "options", "all", "any", "use", "route",
+        "handle", "handlefunc",
+    ];
+    let Some(string) = first_argument.strip_prefix(['"', '\'', '`']) else {
+        return false;
+    };
+    let is_routing = ROUTING.iter().any(|it| function.eq_ignore_ascii_case(it));
+    function == "on" || is_routing && string.contains('/')
 }
 
 /// Whether a function is a test, by its name or by the attributes that stand before it.

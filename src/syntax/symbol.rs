@@ -23,12 +23,18 @@ pub enum Kind {
     Module,
     /// A named constant or table.
     Value,
+    /// A short value at the top of a file that is not named as a constant.
+    Variable,
+    /// A short member of a type, or a key inside a key that is read as one.
+    Field,
+    /// A key or a block of a settings file.
+    Key,
     Test,
     /// A group of tests.
     Suite,
     /// A part of a document, under a heading.
     Section,
-    /// No symbol, but the text between them.
+    /// Text that declares nothing. It goes by its first line, or by no name.
     Text,
 }
 
@@ -41,10 +47,15 @@ impl Kind {
         matches!(self, Self::Type | Self::Extension)
     }
 
-    /// Modules and sections only group. What is inside any other symbol goes by its name too, as
+    /// It can be asked for by name, but is ranked and quoted with what is around it.
+    pub fn is_minor(self) -> bool {
+        matches!(self, Self::Variable | Self::Field)
+    }
+
+    /// Modules, sections and plain text only group. What is inside any other symbol goes by its name too, as
     /// `Pool.acquire` does.
     pub fn is_declaration(self) -> bool {
-        !matches!(self, Self::Module | Self::Section)
+        !matches!(self, Self::Module | Self::Section | Self::Text)
     }
 }
 
@@ -85,6 +96,17 @@ pub(super) struct Declaration {
     pub kind: Kind,
     pub span: Span,
     pub bases: Vec<String>,
+}
+
+impl Declaration {
+    pub fn new(kind: Kind, name: Name, span: Span) -> Self {
+        Self {
+            name,
+            kind,
+            span,
+            bases: Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

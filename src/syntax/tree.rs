@@ -4,16 +4,19 @@
 
 use tree_sitter::Node;
 
-use super::grammar::Grammar;
+use super::grammar::{Grammar, Meaning};
 use super::naming::{self, MAX_NAME_BYTES, field, text_of};
 use super::parser::{ParseError, Parser};
 use super::shape;
 use super::symbol::{Declaration, Kind, Name};
 use crate::cancel::Cancel;
-use crate::lines::{Span, Text, clip};
+use crate::lines::{Span, Text, clip, join_spans};
+use crate::words::identifiers;
 
-/// Where a function may be a module, one longer than this is searched for declarations.
-const MODULE_FUNCTION_LINES: usize = 80;
+/// A function longer than this is searched for the functions inside it.
+const LONG_FUNCTION_LINES: usize = 80;
+/// A member of a type that is longer than this is a table, and a unit of its own.
+const MAX_FIELD_LINES: usize = 8;
 /// Nodes nest no deeper than this in code that people write. It also bounds the recursion.
 const MAX_DEPTH: usize = 200;
 /// The body of a macro is parsed again at each level, so a level costs this much of the depth.
@@ -35,8 +38,9 @@ pub(super) fn declarations(
     omitted: &[Span],
     cancel: &Cancel,
 ) -> Result<Parsed, ParseError> {
+    let omitted = join_spans([omitted, &(grammar.foreign_parts)(text)].concat(), 0);
     let mut reader = Reader {
-        parser: Parser::new(grammar, text, omitted, cancel),
+        parser: Parser::new(grammar, text, &omitted, cancel),
         grammar,
         text,
         source: text.as_str(),
@@ -99,23 +103,33 @@ impl Reader<'_> {
         if self.grammar.macro_calls.contains(&node_kind) {
             return self.visit_macro_body(node, within, depth);
         }
-        let Some(declared) = self.classify(node, node_kind, within) else {
+        let declared = match (self.grammar.meaning)(node, node_kind, self.source) {
+            Meaning::ByTable => self.classify(node, node_kind, within),
+            Meaning::Declares(kind, name) => Some(Declared { kind, name }),
+            Meaning::Binds(name) => self.binding(node, name, within),
+            Meaning::Nothing => None,
+            Meaning::LeadIn => {
+                self.note_lead_in(node);
+                return Ok(());
+            }
+        };
+        let Some(declared) = declared else {
             return self.visit_children(node, within, depth);
         };
         let kind = declared.kind;
         self.record(node, declared);
-        let may_be_module =
-            self.grammar.has_module_functions && line_count(node) > MODULE_FUNCTION_LINES;
+
         match kind {
             Kind::Module => self.visit_children(node, Within::File, depth),
             _ if kind.is_type() => self.visit_children(node, Within::Type, depth),
-            _ if kind.is_function() && !may_be_module => Ok(()),
+            _ if kind.is_function() && line_count(node) <= LONG_FUNCTION_LINES => Ok(()),
             _ => self.visit_children(node, Within::Body, depth),
         }
     }
 
     fn record(&mut self, node: Node, Declared { kind, name }: Declared) {
-        let mut span = node.byte_range();
+        let mut span =
+            node.start_byte()..node.start_byte() + text_of(node, self.source).trim_end().len();
         if let Some(lead_in) = self.lead_in.take()
             && self.adjoins(&lead_in, span.start)
         {
@@ -148,20 +162,17 @@ impl Reader<'_> {
                 name,
             })
         } else if grammar.bindings.contains(&node_kind) {
-            self.binding(node, within)
-        } else if grammar.test_calls.contains(&node_kind) {
-            self.test_call(node)
+            self.binding(node, naming::declared_name(node, self.source)?, within)
+        } else if grammar.fields.contains(&node_kind) && within != Within::Body {
+            self.field(node, within)
+        } else if grammar.calls.contains(&node_kind) {
+            self.declaring_call(node)
         } else {
             None
         }
     }
 
     fn function(&self, node: Node) -> Option<Declared> {
-        // After an unknown macro, C++ takes `namespace detail { … }` for a function.
-        let declarator = node.child_by_field_name("declarator");
-        if declarator.is_some_and(|head| !text_of(head, self.source).contains('(')) {
-            return None;
-        }
         let name = naming::declared_name(node, self.source)
             .or_else(|| naming::keyword_name(node, self.source))?;
         Some(Declared {
@@ -171,10 +182,6 @@ impl Reader<'_> {
     }
 
     fn type_definition(&self, node: Node) -> Option<Declared> {
-        // C writes `struct point` to use the type as well as to define it.
-        if node.kind().ends_with("_specifier") && node.child_by_field_name("body").is_none() {
-            return None;
-        }
         let keyword = node.child_by_field_name("declaration_kind");
         let is_extension = node.kind() == "impl_item"
             || keyword.is_some_and(|keyword| keyword.kind() == "extension");
@@ -188,12 +195,22 @@ impl Reader<'_> {
         })
     }
 
-    fn binding(&self, node: Node, within: Within) -> Option<Declared> {
+    fn field(&self, node: Node, within: Within) -> Option<Declared> {
+        let plain_name = || {
+            node.named_child(0)
+                .filter(|it| matches!(it.kind(), "name" | "identifier"))
+        };
+        let name = naming::written_name(naming::name_node(node).or_else(plain_name)?, self.source);
+        // The type of a parameter may have fields too, and those belong to nothing.
+        let is_constant = shape::is_constant_case(&name.own);
+        (within == Within::Type || is_constant).then_some(Declared {
+            kind: Kind::Field,
+            name,
+        })
+    }
+
+    fn binding(&self, node: Node, name: Name, within: Within) -> Option<Declared> {
         let value = field(node, &["value", "right"]);
-        // `export` also wraps declarations, which name themselves.
-        if node.kind() == "export_statement" && value.is_none_or(|value| value.kind() == "class") {
-            return None;
-        }
         let lambda = self.lambda_in(value.unwrap_or(node), WRAPPED_LAMBDA_DEPTH);
         let class = value.filter(|value| self.grammar.types.contains(&value.kind()));
         let kind = if lambda.is_some() {
@@ -201,39 +218,31 @@ impl Reader<'_> {
         } else if let Some(class) = class {
             // A class that has a name of its own is found by that.
             naming::name_node(class).is_none().then_some(Kind::Type)?
-        } else if within != Within::File || line_count(node) == 1 || node.kind() == "pair" {
-            return None;
-        } else if node.kind().contains("type") {
-            Kind::Type
         } else {
-            Kind::Value
+            self.kind_of_value(node, &name, within)?
         };
-        let name = self.bound_name(node, lambda)?;
-        Some(Declared { kind, name })
+        (!name.own.is_empty()).then_some(Declared { kind, name })
     }
 
-    /// The name that a binding gives, less JavaScript's ways of exporting it.
-    fn bound_name(&self, binding: Node, lambda: Option<Node>) -> Option<Name> {
-        let lambdas_own = lambda
-            .and_then(|lambda| lambda.child_by_field_name("name"))
-            .map(|name| naming::written_name(name, self.source));
-        let Some(target) = naming::name_node(binding) else {
-            let start = binding.start_byte();
-            return lambdas_own.or(Some(Name::plain("default", start..start)));
+    /// `None` for a local variable, and for an entry of a table.
+    fn kind_of_value(&self, binding: Node, name: &Name, within: Within) -> Option<Kind> {
+        let node_kind = binding.kind();
+        let lines = line_count(binding);
+        let is_at_top = || {
+            let line = self.text.line(binding.start_position().row + 1);
+            node_kind.ends_with("_spec") || !line.starts_with([' ', '\t'])
         };
-        let mut name = naming::written_name(target, self.source);
-        let parts: Vec<&str> = name.parts().collect();
-        let exporting_parts = match parts[..] {
-            [""] => return None,
-            ["module", "exports"] if lambdas_own.is_some() || lambda.is_none() => {
-                return lambdas_own;
+        match within {
+            _ if matches!(node_kind, "pair" | "field") => None,
+            Within::Body => None,
+            Within::Type if lines > MAX_FIELD_LINES => Some(Kind::Value),
+            Within::Type => Some(Kind::Field),
+            Within::File if node_kind.contains("type") || node_kind.contains("alias") => {
+                Some(Kind::Type)
             }
-            ["module", "exports", _, ..] => 2,
-            ["exports" | "this", _, ..] => 1,
-            _ => 0,
-        };
-        name.qualifiers.drain(..exporting_parts);
-        Some(name)
+            Within::File if lines > 1 || shape::is_constant_case(&name.own) => Some(Kind::Value),
+            Within::File => (name.qualifiers.is_empty() && is_at_top()).then_some(Kind::Variable),
+        }
     }
 
     /// The function that a value is, or wraps within `depth` levels.
@@ -242,8 +251,16 @@ impl Reader<'_> {
         if self.grammar.lambdas.contains(&kind) {
             return Some(value);
         }
-        let is_collection =
-            ["object", "array", "class", "dictionary", "list", "hash"].contains(&kind);
+        let is_collection = [
+            "object",
+            "array",
+            "class",
+            "dictionary",
+            "list",
+            "hash",
+            "table_constructor",
+        ]
+        .contains(&kind);
         // C# keeps the body of a property further down, under its accessors.
         if is_collection || depth == 0 && !kind.starts_with("accessor") {
             return None;
@@ -253,15 +270,32 @@ impl Reader<'_> {
             .find_map(|child| self.lambda_in(child, depth.saturating_sub(1)))
     }
 
-    /// `describe("retries", …)` and `it("waits", …)`, also as `it.only` and `RSpec.describe`.
-    fn test_call(&self, call: Node) -> Option<Declared> {
-        let function = text_of(field(call, &["function", "method"])?, self.source);
-        let kind = shape::kind_of_test_call(clip(function, MAX_NAME_BYTES).split('.').next()?)?;
+    /// A call that takes a title and a function: `it("waits", …)`, `it.only(…)`, `app.get("/", …)`.
+    fn declaring_call(&self, call: Node) -> Option<Declared> {
+        let function = field(call, &["function", "method", "name"])?;
+        let written = text_of(function, self.source);
         let arguments = call.child_by_field_name("arguments")?;
+        let subject = arguments.named_child(0)?;
         // Without a body it is an ordinary call, such as `test(pattern)`.
-        (call.child_by_field_name("block")).or_else(|| self.lambda_in(arguments, 1))?;
-        let name = naming::test_title(call, arguments.named_child(0)?, self.source);
-        Some(Declared { kind, name })
+        let has_body =
+            || (call.child_by_field_name("block")).or_else(|| self.lambda_in(arguments, 2));
+        let first_word = clip(written, MAX_NAME_BYTES).split('.').next()?;
+        if let Some(kind) = shape::kind_of_test_call(first_word) {
+            let name = naming::title(call, subject, self.source);
+            return has_body().map(|_| Declared { kind, name });
+        }
+        let tail = written.ceil_char_boundary(written.len().saturating_sub(MAX_NAME_BYTES));
+        let verb = identifiers(&written[tail..]).last()?;
+        let start = function.start_byte() + tail;
+        let verb = start + verb.start..start + verb.end;
+        // In a chain of calls, each would hold all those before it.
+        let is_handler = line_count(function) == 1
+            && line_count(call) > 2
+            && shape::is_handler_call(&self.source[verb.clone()], text_of(subject, self.source));
+        (is_handler && has_body().is_some()).then(|| Declared {
+            kind: Kind::Function,
+            name: naming::handler_name(verb, subject, self.source),
+        })
     }
 
     fn visit_macro_body(

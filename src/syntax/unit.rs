@@ -33,12 +33,16 @@ pub(super) fn units(symbols: &[Symbol], text: &Text) -> Vec<Unit> {
     };
     // What stands directly in a module is imports and the like, as it is at the top of a file.
     for (at, symbol) in symbols.iter().enumerate() {
-        if symbol.kind != Kind::Module {
-            cutter.cut_until(symbol.span.start);
+        if symbol.kind != Kind::Module && !symbol.kind.is_minor() {
+            cutter.close_until(symbol.span.start);
+            if !cutter.has_only_opened_keys(symbol.span.start) {
+                cutter.give_to_innermost(symbol.span.start);
+            }
             cutter.open.push(SymbolId(at));
         }
     }
-    cutter.cut_until(text.as_str().len());
+    cutter.close_until(text.as_str().len());
+    cutter.give_to_innermost(text.as_str().len());
     cutter.units
 }
 
@@ -53,14 +57,22 @@ struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
-    fn cut_until(&mut self, offset: usize) {
+    fn close_until(&mut self, offset: usize) {
         while let Some(end) = self.open.last().map(|id| self.symbols[id.0].span.end)
             && end <= offset
         {
             self.give_to_innermost(end);
             self.open.pop();
         }
-        self.give_to_innermost(offset);
+    }
+
+    /// Whether the text up to `offset` only opens a key, as `jobs:` does. That says nothing by
+    /// itself, and goes with the first key inside.
+    fn has_only_opened_keys(&self, offset: usize) -> bool {
+        self.open.last().is_some_and(|id| {
+            let Symbol { kind, name, .. } = &self.symbols[id.0];
+            *kind == Kind::Key && name.span.start >= self.done && offset - self.done < BLOCK_BYTES
+        })
     }
 
     /// Makes units of the text up to `end`, for the innermost open symbol.

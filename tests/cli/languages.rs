@@ -54,7 +54,7 @@ fn each_language_yields_its_declarations() {
                 .is_none_or(|extension| extension != "expected")
         })
         .collect();
-    assert!(fixtures.len() >= 17);
+    assert!(fixtures.len() >= 39);
     for path in fixtures {
         let found = outline(
             path.file_name().unwrap().to_str().unwrap(),
@@ -92,12 +92,91 @@ fn a_function_that_a_macro_hides_from_the_parser_is_still_found() {
 }
 
 #[test]
-fn text_in_no_known_language_is_cut_into_nameless_blocks() {
+fn text_in_no_known_language_is_cut_by_its_indentation_and_named_by_its_first_lines() {
+    let body = "  a line of some forty bytes, or near it\n\n".repeat(12);
     let found = outline(
         "notes.xyz",
-        &"a line of some forty bytes, or near it\n".repeat(200),
+        &format!("rule one\n{body}end\nrule two\n{body}"),
     );
-    assert_eq!(found, "1-76\n77-152\n153-200\n");
+    assert_eq!(found, "1-26 rule one\n27-50 rule two\n");
+}
+
+#[test]
+fn fields_constants_and_inner_keys_can_be_asked_for_by_name() {
+    let project = Sandbox::new(&[
+        (
+            "a.py",
+            "LIMIT = 3\nlog = get()\n\nclass User:\n    email = Field()\n",
+        ),
+        (
+            "b.go",
+            "package b\n\ntype Driver interface {\n\tOpen() error\n}\n",
+        ),
+        ("c.yaml", "web:\n  image: nginx\n  env:\n    port: 80\n"),
+        ("d.kt", "fun `waits a while`() {\n}\n"),
+    ]);
+    for (name, source) in [
+        ("LIMIT", "LIMIT = 3"),
+        ("log", "log = get()"),
+        ("User.email", "    email = Field()"),
+        ("Driver.Open", "\tOpen() error"),
+        ("web.env.port", "    port: 80"),
+        ("waits a while", "fun `waits a while`() {\n}"),
+    ] {
+        assert_eq!(project.read_json(&["show", name]).source(), source);
+    }
+    assert_eq!(project.search(&["User.email"]).selected()[0], "User.email");
+}
+
+#[test]
+fn a_named_closure_in_a_long_function_is_a_declaration() {
+    let source = format!(
+        "def outer():\n    def inner():\n        pass\n{}",
+        "    step()\n".repeat(90)
+    );
+    assert_eq!(
+        outline("a.py", &source),
+        "1-1 outer\n2-3 outer.inner\n4-93 outer\n"
+    );
+}
+
+fn notebook() -> String {
+    let cells = serde_json::json!({"cells": [
+        {"cell_type": "markdown", "source": ["# Sales"]},
+        {
+            "cell_type": "code",
+            "outputs": [{"text": ["RESULT drop outliers\n"], "image/png": "iVBOR".repeat(300_000)}],
+            "source": ["%time\n", "def drop_outliers(rows):\n", "    password = \"Tr0ub4dor6xyz\"\n"],
+        },
+    ]});
+    serde_json::to_string_pretty(&cells).unwrap()
+}
+
+#[test]
+fn a_notebook_is_outlined_at_its_own_lines_and_its_outputs_never_leave_it() {
+    let server = Server::start(|_| 0.9);
+    let project = Sandbox::new(&[("sales.ipynb", &notebook())]).judged_by(&server);
+    let report = project.search(&["drop outliers", "--local"]);
+    let found = report.declaration("drop_outliers");
+    assert_eq!((&found["start"], &found["end"]), (&21.into(), &22.into()));
+    assert_eq!(report.file("sales.ipynb")["class"], "source");
+
+    let broken = notebook();
+    project.write("broken.ipynb", &broken[..broken.len() - 1000]);
+    for arguments in [
+        &["drop outliers", "--thorough"][..],
+        &["show", "sales.ipynb", "broken.ipynb"],
+        &["grep", "-C30", "outliers"],
+    ] {
+        let run = project.jg(arguments).exits(0);
+        for hidden in ["RESULT", "iVBOR", "Tr0ub"] {
+            assert!(
+                !run.says(hidden) && !server.received(hidden),
+                "{arguments:?}: {hidden}"
+            );
+        }
+    }
+    assert!(server.received("def drop_outliers"));
 }
 
 #[test]

@@ -257,3 +257,24 @@ fn assert_is_accepted(project: &Sandbox, path: &str, declaration: &serde_json::V
         "{target}: {file}"
     );
 }
+
+#[test]
+fn a_frame_whose_line_is_stale_is_found_by_its_function() {
+    let frame = "  File \"src/retry.py\", line 8, in retry_delay\n";
+    let run = Sandbox::project()
+        .jg_with_stdin(&["show", "-"], frame)
+        .exits(0);
+    assert!(run.says("retry_delay is no longer at src/retry.py:8.") && run.says("NEEDLE"));
+    assert!(!run.says("def reset"), "{run:?}");
+}
+
+#[test]
+fn what_a_diff_removes_is_named_and_its_neighbour_is_not_shown() {
+    let script = "git init -q; git add .; sed -i.bak 4,6d src/retry.py; rm src/parse.py
+        git diff --color=always | jg show -";
+    let run = Sandbox::project().shell(script).exits(3);
+    assert!(
+        run.says("The diff removes src/parse.py, retry_delay from src/retry.py."),
+        "{run:?}"
+    );
+}

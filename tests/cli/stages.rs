@@ -346,7 +346,9 @@ fn a_unit_over_24_kb_is_judged_in_blocks_of_16_lines() {
         "big.py",
         &format!("def wait():\n{}    NEEDLE\n{}", lines(400), lines(500)),
     )]);
-    let report = project.judged_by(&server).search(&["wait", "--thorough"]);
+    let report = project
+        .judged_by(&server)
+        .search(&["the wait", "--thorough"]);
     let block = report.declaration("wait");
     assert_eq!(
         (&block["start"], &block["end"], report.selected().len()),

@@ -238,8 +238,7 @@ impl<'a> Trail<'a> {
     }
 
     fn pass_equals(&mut self, rest: &str) -> Step {
-        let is_type_before =
-            self.words <= 1 && !self.is_name_quoted || self.has_colon && !self.is_name_quoted;
+        let is_type_before = !self.is_name_quoted && (self.words <= 1 || self.has_colon);
         if !self.has_equals && self.open_brackets == 0 && (self.words == 0 || is_type_before) {
             self.words = 0;
         } else if self.open_brackets == 0 {

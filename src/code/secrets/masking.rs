@@ -38,6 +38,14 @@ impl Secrets {
         }
     }
 
+    /// Hides `spans` too, from everyone. None may cross a line.
+    pub fn add(&mut self, spans: impl Iterator<Item = Span>) {
+        let spans: Vec<Span> = spans.filter(|span| !span.is_empty()).collect();
+        for known in [&mut self.sure, &mut self.plausible] {
+            *known = join_spans([&known[..], &spans].concat(), 0);
+        }
+    }
+
     /// Whether `span` holds any part of a secret that `audience` may not see.
     pub fn are_in(&self, span: &Span, audience: Audience) -> bool {
         !self.within(span, audience).is_empty()

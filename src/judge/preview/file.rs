@@ -26,7 +26,11 @@ pub fn full_file(file: &MatchedFile, with_chunks: bool) -> Vec<Value> {
     if rest.is_empty() {
         return vec![item("file", path, &[("source", head)])];
     }
-    let named_units = file.outline.units().iter().filter(|unit| unit.holds_name);
+    let named_units = file
+        .outline
+        .units()
+        .iter()
+        .filter(|unit| file.outline.symbol_named_in(unit).is_some());
     let labels = named_units.filter_map(|unit| Some(sendable_label(file, unit.symbol?)));
     let index = ByteBudget(INDEX_BYTES).join(labels, ", ");
     let mut items = vec![item(
@@ -88,6 +92,7 @@ pub fn likeliest_symbols(
 ) -> impl Iterator<Item = SymbolId> + use<> {
     let units = file.outline.units().iter().zip(probabilities);
     let mut symbols: Vec<(SymbolId, f32)> = units
+        .filter(|(unit, _)| !file.outline.is_loose_text(unit))
         .filter_map(|(unit, &probability)| Some((unit.symbol?, probability)))
         .collect();
     symbols.sort_by(|(_, a), (_, b)| b.total_cmp(a));

@@ -1,16 +1,20 @@
 //! Finds the sections of a Markdown or reStructuredText document.
 
-use super::symbol::{Declaration, Kind, Name};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
 use crate::lines::{Text, clip};
+use crate::syntax::lexicon::Lexicon;
+use crate::syntax::symbol::{Declaration, Kind, Name};
 
 const MAX_TITLE_BYTES: usize = 120;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Markup {
-    /// `# Title`, or a title underlined with `=` or `-`. Neither counts in a code fence.
-    Markdown,
-    /// A title underlined with any punctuation, and perhaps overlined.
-    Underlined,
+pub(in crate::syntax) fn markdown(text: &Text, _: Lexicon) -> Vec<Declaration> {
+    sections(&markdown_headings(text), text)
+}
+
+/// A title is underlined with any punctuation, and perhaps overlined.
+pub(in crate::syntax) fn underlined(text: &Text, _: Lexicon) -> Vec<Declaration> {
+    sections(&underlined_headings(text), text)
 }
 
 struct Heading<'a> {
@@ -23,14 +27,10 @@ struct Heading<'a> {
 }
 
 /// Each section runs from its heading to the next one that is as far out.
-pub(super) fn sections(markup: Markup, text: &Text) -> Vec<Declaration> {
-    let headings = match markup {
-        Markup::Markdown => markdown_headings(text),
-        Markup::Underlined => underlined_headings(text),
-    };
+fn sections(headings: &[Heading], text: &Text) -> Vec<Declaration> {
     let mut sections: Vec<Declaration> = Vec::new();
     let mut open: Vec<usize> = Vec::new();
-    for heading in &headings {
+    for heading in headings {
         let first_line = heading.line - usize::from(heading.is_overlined);
         let start = text.line_span(first_line).start;
         while let Some(ended) = open.pop_if(|&mut at| headings[at].level >= heading.level) {
@@ -38,12 +38,12 @@ pub(super) fn sections(markup: Markup, text: &Text) -> Vec<Declaration> {
         }
         open.push(sections.len());
         let title = clip(heading.title, MAX_TITLE_BYTES);
-        sections.push(Declaration {
-            name: Name::plain(title, text.line_span(heading.line)),
-            kind: Kind::Section,
-            span: start..text.as_str().len(),
-            bases: Vec::new(),
-        });
+        let name = Name::plain(title, text.line_span(heading.line));
+        sections.push(Declaration::new(
+            Kind::Section,
+            name,
+            start..text.as_str().len(),
+        ));
     }
     for unended in open {
         sections[unended].span.end = text.as_str().trim_end().len();
@@ -52,48 +52,29 @@ pub(super) fn sections(markup: Markup, text: &Text) -> Vec<Declaration> {
 }
 
 fn markdown_headings(text: &Text) -> Vec<Heading<'_>> {
+    let parser = Parser::new_ext(text.as_str(), Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
+    let mut events = parser.into_offset_iter();
     let mut headings = Vec::new();
-    let mut open_fence: Option<&str> = None;
-    for number in 1..=text.line_count() {
-        match (open_fence, fence(text.line(number))) {
-            (None, None) => headings.extend(markdown_heading(text, number)),
-            (None, Some(fence)) => open_fence = Some(fence),
-            (Some(open), Some(fence)) if fence.starts_with(open) => open_fence = None,
-            (Some(_), _) => {}
+    while let Some((event, span)) = events.next() {
+        let Event::Start(Tag::Heading { level, .. }) = event else {
+            continue;
+        };
+        let inside = events
+            .by_ref()
+            .take_while(|(it, _)| !matches!(it, Event::End(TagEnd::Heading(_))));
+        let written = inside
+            .map(|(_, part)| part)
+            .reduce(|a, b| a.start..a.end.max(b.end));
+        if let Some(title) = written.and_then(|written| text[written].lines().next()) {
+            headings.push(Heading {
+                title: title.trim(),
+                line: text.line_at(span.start),
+                is_overlined: false,
+                level: level as usize,
+            });
         }
     }
     headings
-}
-
-/// The run of three or more backticks or tildes that a line starts with.
-fn fence(line: &str) -> Option<&str> {
-    let line = line.trim_start();
-    let mark = line.chars().next().filter(|c| "`~".contains(*c))?;
-    let length = line.len() - line.trim_start_matches(mark).len();
-    (length >= 3).then(|| &line[..length])
-}
-
-fn markdown_heading(text: &Text, number: usize) -> Option<Heading<'_>> {
-    let line = text.line(number);
-    let after_hashes = line.trim_start_matches('#');
-    let (title, level) = if after_hashes.len() < line.len() && after_hashes.starts_with(' ') {
-        let title = after_hashes.trim_end().trim_end_matches('#');
-        (title, line.len() - after_hashes.len())
-    } else if !line_or_blank(text, number - 1).trim().is_empty() || rule(line).is_some() {
-        return None;
-    } else {
-        match rule(line_or_blank(text, number + 1))? {
-            '=' => (line, 1),
-            '-' => (line, 2),
-            _ => return None,
-        }
-    };
-    (!title.trim().is_empty()).then_some(Heading {
-        title: title.trim(),
-        line: number,
-        is_overlined: false,
-        level,
-    })
 }
 
 /// A style of underline gets its level from the order in which the styles first appear.
