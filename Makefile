@@ -41,6 +41,9 @@ bench-check: ## Fail if byte budgets or paging are slower than at BASE
 compare: build ## Time jg beside ripgrep: QUESTION, TREES, and FLAGS for both
 	FLAGS="$(FLAGS)" benches/compare.sh target/release/jg "$(QUESTION)" $(TREES)
 
+compare-reading: build ## Time show and grep beside ripgrep, and outline beside ast-grep: TREE, NAMES, PATHS and FLAGS
+	FLAGS="$(FLAGS)" benches/compare-reading.sh target/release/jg "$(TREE)" "$(NAMES)" "$(PATHS)"
+
 score: build ## Score jg on labelled cases: CASES, CORPORA, and ARGS such as --titles
 	$(QUALITY) score $(CASES) --corpora "$(CORPORA)" $(ARGS)
 

@@ -11,7 +11,7 @@ use jg::workspace::FileId;
 #[rustfmt::skip]
 const DEBRIS: &[&str] = &[
     "{", "}", "(", ")", "[", "\"", "'", "`", "\\", ":", ": ", "=", "\n", "\n\n", "\t", "é", "語", "#",
-    "- ", "/*", "<script", "$$", ";", "@", "", "define ", "FROM ", "CREATE TABLE ", "A_B(", "operator ",
+    "- ", "\n-X: 1", "/*", "<script", "$$", ";", "@", "", "define ", "FROM ", "CREATE TABLE ", "A_B(", "operator ",
 ];
 
 fn damage(text: &mut String, random: &mut Rng) {

@@ -12,14 +12,15 @@ use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use jg::cancel::Cancel;
-use jg::code::{Class, Secrets};
+use jg::code::{Class, Secrets, default_policy};
 use jg::jev::{
     Batch, Cache, Client, ClientSettings, Endpoint, Item, Limits, Probability, Provider,
 };
 use jg::judge::{Budget, DEFAULT_BUDGET, Judge, Plan, preview};
 use jg::lines::Text;
+use jg::navigate::{self, Access, Pattern, PatternOptions, Request, Surroundings};
 use jg::rank::{Query, Scan};
-use jg::render::{self, Format, Options};
+use jg::render::{self, DEFAULT_OUTPUT_BYTES, Format, Options};
 use jg::report::Report;
 use jg::search::{self, Ranked};
 use jg::syntax::{Language, Outline};
@@ -223,6 +224,34 @@ fn whole_search(c: &mut Criterion) {
     }
 }
 
+fn reading(c: &mut Criterion) {
+    let cancel = Cancel::default();
+    let pattern = Pattern::new(&["retry".into()], PatternOptions::default()).unwrap();
+    for files in TREE_FILES {
+        let tree = Tree::new(files, 8 << 10);
+        let access = Access {
+            roots: vec![tree.folder.path().into()],
+            confines: None,
+            policy: default_policy(),
+        };
+        let map = navigate::outline(&access, &[], &cancel);
+        let name = [Request::Target(
+            map.directories[0].main_files[0].names[0].clone().into(),
+        )];
+        time(c, "reading/show", elements(files), || {
+            let reading = navigate::show(&access, &name, DEFAULT_OUTPUT_BYTES, &cancel);
+            assert!(!reading.passages.is_empty());
+        });
+        time(c, "reading/grep", elements(files), || {
+            let matches = navigate::grep(&access, &pattern, &[], &cancel);
+            matches.report(Surroundings::default(), DEFAULT_OUTPUT_BYTES)
+        });
+        time(c, "reading/outline", elements(files), || {
+            navigate::outline(&access, &[], &cancel)
+        });
+    }
+}
+
 fn judged_search(tree: &Tree, endpoint: &Endpoint) -> Report {
     let cancel = Cancel::default();
     let plan = Plan::new(Budget::Tokens(DEFAULT_BUDGET), endpoint.limits());
@@ -245,6 +274,6 @@ fn judged_search(tree: &Tree, endpoint: &Endpoint) -> Report {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(20).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
-    targets = budget, paging, text, cache, whole_search
+    targets = budget, paging, text, cache, whole_search, reading
 }
 criterion_main!(benches);

@@ -45,7 +45,7 @@ pub fn python(seed: u64, bytes: usize) -> String {
 
 pub struct Tree {
     pub workspace: Arc<Workspace>,
-    _folder: TempDir,
+    pub folder: TempDir,
 }
 
 impl Tree {
@@ -64,7 +64,7 @@ impl Tree {
             workspace: Arc::new(
                 Workspace::open(&[folder.path().into()], default_policy()).unwrap(),
             ),
-            _folder: folder,
+            folder,
         }
     }
 }

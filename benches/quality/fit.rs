@@ -1,7 +1,6 @@
 //! Fits the three tables of weights, and cross-validates them with whole projects held out.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::Result;
@@ -9,9 +8,10 @@ use jg::rank::signals::{RerankSignals, ScanSignals, Signals, UnitSignals, softma
 use rayon::prelude::*;
 
 use crate::cases::Case;
+use crate::derive;
+use crate::samples::{self, Samples};
 use crate::score::{Means, ndcg};
-use crate::softmax::{self, Contest, Weights};
-use crate::{derive, samples};
+use crate::softmax::{self, Contest, Weighed, Weights};
 
 const FOLDS: usize = 6;
 /// A project with more contests than this in a set counts for less than their number.
@@ -25,146 +25,139 @@ const PREAMBLE: &str = "\
 use super::signals::{Weight, weight};
 ";
 
+/// One table of weights, and the contests that it is fitted on.
+struct Table<'a> {
+    name: &'static str,
+    signals: Vec<&'static str>,
+    contests: Vec<&'a Contest>,
+}
+
+/// How weights do on projects that they were not fitted on.
+#[derive(Default)]
+struct HeldOut {
+    by_set: BTreeMap<String, Means>,
+    loss: f64,
+}
+
 pub fn run(mut cases: Vec<Case>, ablate: bool, write: Option<&Path>) -> Result<()> {
-    let titles: Vec<_> = cases
-        .iter()
-        .filter(|case| case.query.trim().contains('\n'))
-        .cloned()
-        .map(Case::title)
-        .collect();
+    let reports = cases.iter().filter(|case| case.query.trim().contains('\n'));
+    let titles: Vec<Case> = reports.cloned().map(Case::title).collect();
     cases.extend(derive::cases(&cases)?);
     cases.extend(titles);
-    let samples: Vec<_> = cases.iter().map(samples::of).collect::<Result<_>>()?;
+    let samples: Vec<Samples> = cases.iter().map(samples::of).collect::<Result<_>>()?;
 
-    let of_files = || {
-        samples
-            .iter()
-            .filter(|sample| sample.file.set != derive::PHRASES)
-    };
-    let tables = [
-        (
-            "SCAN",
-            ScanSignals::NAMES.to_vec(),
-            of_files().map(|sample| &sample.scan).collect::<Vec<_>>(),
-        ),
-        (
-            "FILE",
-            [ScanSignals::NAMES, RerankSignals::NAMES].concat(),
-            of_files().map(|sample| &sample.file).collect(),
-        ),
-        (
-            "UNIT",
-            UnitSignals::NAMES.to_vec(),
-            samples.iter().flat_map(|sample| &sample.units).collect(),
-        ),
-    ];
     let mut source = PREAMBLE.to_owned();
-    for (table, names, contests) in tables {
-        let weights = softmax::fit(&weigh(&contests), vec![0.0; 2 * names.len()], None);
-        let (figures, loss) = cross_validate(&contests, &weights, None);
-        println!("{table}, on held-out projects: loss {loss:.4}");
-        figures
-            .iter()
-            .for_each(|(set, means)| println!("  {set:<10} {}", means.summary()));
-        write!(source, "\npub const {table}: &[Weight] = &[\n")?;
-        for (at, name) in names.iter().enumerate() {
-            writeln!(
-                source,
-                "    weight({name:?}, {:.2}, {:.2}),",
-                weights[at],
-                weights[at + names.len()]
-            )?;
-            if ablate {
-                println!(
-                    "  without {name:<18} loss {:+.4}",
-                    cross_validate(&contests, &weights, Some(at)).1 - loss
-                );
-            }
-        }
-        source += "];\n";
+    for table in tables(&samples) {
+        let start = vec![0.0; 2 * table.signals.len()];
+        let weights = softmax::fit(&weigh(&table.contests), start, None);
+        print_figures(&table, &weights, ablate);
+        source += &as_source(&table, &weights);
     }
-    Ok(write.map_or(Ok(()), |path| std::fs::write(path, source))?)
+    if let Some(path) = write {
+        std::fs::write(path, source)?;
+    }
+    Ok(())
 }
 
-fn weigh<'a>(contests: &[&'a Contest]) -> Vec<(&'a Contest, f64)> {
+fn tables(samples: &[Samples]) -> [Table<'_>; 3] {
+    let of_files = samples.iter().filter(|it| it.file.set != derive::PHRASES);
+    [
+        Table {
+            name: "SCAN",
+            signals: ScanSignals::NAMES.to_vec(),
+            contests: of_files.clone().map(|sample| &sample.scan).collect(),
+        },
+        Table {
+            name: "FILE",
+            signals: [ScanSignals::NAMES, RerankSignals::NAMES].concat(),
+            contests: of_files.map(|sample| &sample.file).collect(),
+        },
+        Table {
+            name: "UNIT",
+            signals: UnitSignals::NAMES.to_vec(),
+            contests: samples.iter().flat_map(|sample| &sample.units).collect(),
+        },
+    ]
+}
+
+fn print_figures(table: &Table, weights: &Weights, ablate: bool) {
+    let HeldOut { by_set, loss } = cross_validate(&table.contests, weights, None);
+    println!("{}, on held-out projects: loss {loss:.4}", table.name);
+    for (set, means) in by_set {
+        println!("  {set:<10} {}", means.summary());
+    }
+    if ablate {
+        for (at, name) in table.signals.iter().enumerate() {
+            let cost = cross_validate(&table.contests, weights, Some(at)).loss - loss;
+            println!("  without {name:<18} loss {cost:+.4}");
+        }
+    }
+}
+
+fn as_source(table: &Table, weights: &Weights) -> String {
+    let (short, long) = weights.split_at(table.signals.len());
+    let mut source = format!("\npub const {}: &[Weight] = &[\n", table.name);
+    for (at, name) in table.signals.iter().enumerate() {
+        source += &format!("    weight({name:?}, {:.2}, {:.2}),\n", short[at], long[at]);
+    }
+    source + "];\n"
+}
+
+fn weigh<'a>(contests: &[&'a Contest]) -> Vec<Weighed<'a>> {
     let mut sizes = BTreeMap::<_, f64>::new();
-    contests
-        .iter()
-        .for_each(|contest| *sizes.entry((&contest.project, &contest.set)).or_default() += 1.0);
-    let importance = |contest: &Contest| {
-        (TYPICAL_CONTESTS / sizes[&(&contest.project, &contest.set)])
-            .sqrt()
-            .min(1.0)
-    };
-    contests
-        .iter()
-        .map(|&contest| (contest, importance(contest)))
-        .collect()
+    for contest in contests {
+        *sizes.entry((&contest.project, &contest.set)).or_default() += 1.0;
+    }
+    let weighed = contests.iter().map(|&contest| {
+        let size = sizes[&(&contest.project, &contest.set)];
+        let importance = (TYPICAL_CONTESTS / size).sqrt().min(1.0);
+        Weighed {
+            contest,
+            importance,
+        }
+    });
+    weighed.collect()
 }
 
-/// Each set's figures, and the mean loss, with every contest scored by weights that never saw its project.
-fn cross_validate(
-    contests: &[&Contest],
-    start: &Weights,
-    without: Option<usize>,
-) -> (BTreeMap<String, Means>, f64) {
-    let projects: BTreeSet<_> = contests.iter().map(|contest| &contest.project).collect();
-    let fold_of = |contest: &Contest| {
-        projects
-            .iter()
-            .position(|project| **project == contest.project)
-            .unwrap_or(0)
-            % FOLDS
-    };
-    let weighted = weigh(contests);
-    let fit = |fold| {
-        let others: Vec<_> = weighted
-            .iter()
-            .copied()
-            .filter(|(contest, _)| fold_of(contest) != fold)
-            .collect();
+/// Scores every contest by weights that never saw its project.
+fn cross_validate(contests: &[&Contest], start: &Weights, without: Option<usize>) -> HeldOut {
+    let projects: BTreeSet<&String> = contests.iter().map(|contest| &contest.project).collect();
+    let folds: BTreeMap<&String, usize> = projects.into_iter().zip((0..FOLDS).cycle()).collect();
+    let weighed = weigh(contests);
+    let fit_without_fold = |fold| {
+        let mut others = weighed.clone();
+        others.retain(|it| folds[&it.contest.project] != fold);
         softmax::fit(&others, start.clone(), without)
     };
-    let fitted: Vec<_> = (0..FOLDS).into_par_iter().map(fit).collect();
+    let fitted: Vec<Weights> = (0..FOLDS).into_par_iter().map(fit_without_fold).collect();
 
-    let (mut figures, mut loss, mut total) = (BTreeMap::<String, Means>::new(), 0.0, 0.0);
-    for &(contest, importance) in &weighted {
-        let probabilities = softmax(&contest.scores(&fitted[fold_of(contest)]));
-        let mut ranked: Vec<_> = probabilities
-            .into_iter()
-            .zip(contest.rivals.iter().map(|rival| rival.worth))
-            .collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let means = figures.entry(contest.set.clone()).or_default();
-        for (name, first) in [("top@1", 1), ("top@5", 5), ("top@100", 100)] {
-            means.add_share(
-                name,
-                ranked
-                    .iter()
-                    .take(first)
-                    .filter(|(_, worth)| *worth == 1.0)
-                    .count()
-                    == contest.required,
-            );
-        }
-        means.add(
-            "ndcg@10",
-            ndcg(
-                ranked.iter().map(|(_, worth)| *worth > 0.0),
-                contest.required + contest.secondary,
-            ),
-        );
-        let labelled: f32 = ranked.iter().map(|(_, worth)| worth).sum();
-        if labelled > 0.0 {
-            loss -= importance
-                * f64::from(
-                    ranked
-                        .iter()
-                        .map(|(probability, worth)| worth / labelled * probability.max(1e-9).ln())
-                        .sum::<f32>(),
-                );
-            total += importance;
+    let mut held_out = HeldOut::default();
+    let mut total_importance = 0.0;
+    for &Weighed {
+        contest,
+        importance,
+    } in &weighed
+    {
+        let probabilities = softmax(&contest.scores(&fitted[folds[&contest.project]]));
+        let means = held_out.by_set.entry(contest.set.clone()).or_default();
+        add_figures(means, contest, &probabilities);
+        if let Some(loss) = contest.loss(&probabilities) {
+            held_out.loss += importance * loss;
+            total_importance += importance;
         }
     }
-    (figures, loss / total)
+    held_out.loss /= total_importance;
+    held_out
+}
+
+fn add_figures(means: &mut Means, contest: &Contest, probabilities: &[f32]) {
+    let mut best_first: Vec<usize> = (0..probabilities.len()).collect();
+    best_first.sort_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a]));
+    let worths = best_first.iter().map(|&at| contest.rivals[at].worth);
+    for (name, first) in [("top@1", 1), ("top@5", 5), ("top@100", 100)] {
+        let required = worths.clone().take(first).filter(|&worth| worth == 1.0);
+        means.add_share(name, required.count() == contest.required);
+    }
+    let labelled = contest.required + contest.secondary;
+    means.add("ndcg@10", ndcg(worths.map(|worth| worth > 0.0), labelled));
 }

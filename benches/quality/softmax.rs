@@ -12,6 +12,10 @@ const MAX_STEPS: usize = 40;
 /// A longer step of Newton's method overshoots.
 const MAX_STEP: f64 = 1.0;
 const CONVERGED: f64 = 2e-3;
+/// A rival this unlikely adds nothing to the curvature.
+const NEGLIGIBLE: f32 = 1e-5;
+/// A curvature so steep that no step moves its weight.
+const IMMOVABLE: f64 = 1e12;
 
 /// Files for one question, or units of one file.
 pub struct Contest {
@@ -33,138 +37,175 @@ pub struct Rival {
 /// The weights for brief questions, then those for long ones.
 pub type Weights = Vec<f64>;
 
+/// A contest, and how much it counts in a fit.
+#[derive(Clone, Copy)]
+pub struct Weighed<'a> {
+    pub contest: &'a Contest,
+    pub importance: f64,
+}
+
 impl Contest {
     pub fn scores(&self, weights: &Weights) -> Vec<f32> {
-        let (brief, long) = weights.split_at(weights.len() / 2);
-        let blend: Vec<_> = brief
-            .iter()
-            .zip(long)
-            .map(|(brief, long)| (brief + (long - brief) * f64::from(self.length)) as f32)
-            .collect();
-        self.rivals
-            .iter()
-            .map(|rival| {
-                rival
-                    .signals
-                    .iter()
-                    .zip(&blend)
-                    .map(|(signal, weight)| signal * weight)
-                    .sum()
-            })
-            .collect()
+        let signals = weights.len() / 2;
+        let mut blended = vec![0.0; signals];
+        for (at, weight) in weights.iter().enumerate() {
+            blended[at % signals] += (weight * self.share_of_weight(at, signals)) as f32;
+        }
+        let score = |rival: &Rival| rival.signals.iter().zip(&blended).map(|(a, b)| a * b).sum();
+        self.rivals.iter().map(score).collect()
+    }
+
+    /// The cross-entropy of `probabilities` with the labels. `None` if no rival is labelled.
+    pub fn loss(&self, probabilities: &[f32]) -> Option<f64> {
+        let pairs = self.targets()?.into_iter().zip(probabilities);
+        let terms = pairs.map(|(target, probability)| target * probability.max(1e-9).ln());
+        Some(-f64::from(terms.sum::<f32>()))
+    }
+
+    /// The probabilities that would be just right.
+    fn targets(&self) -> Option<Vec<f32>> {
+        let total: f32 = self.rivals.iter().map(|rival| rival.worth).sum();
+        (total > 0.0).then(|| self.rivals.iter().map(|it| it.worth / total).collect())
+    }
+
+    /// How much the weight at `at`, a brief or a long one, counts for a question of this length.
+    fn share_of_weight(&self, at: usize, signals: usize) -> f64 {
+        f64::from(if at < signals {
+            1.0 - self.length
+        } else {
+            self.length
+        })
+    }
+
+    /// Each signal's mean over the rivals, were they drawn by `probabilities`.
+    fn mean_signals(&self, probabilities: &[f32], signals: usize) -> Vec<f64> {
+        let mut means = vec![0.0; signals];
+        for (rival, probability) in self.rivals.iter().zip(probabilities) {
+            for (mean, signal) in means.iter_mut().zip(&rival.signals) {
+                *mean += f64::from(probability * signal);
+            }
+        }
+        means
+    }
+
+    /// Of its loss, by the blended weights. `None` if no rival is labelled.
+    fn derivatives(&self, weights: &Weights) -> Option<Derivatives> {
+        let signals = weights.len() / 2;
+        let probabilities = softmax(&self.scores(weights));
+        let wanted = self.mean_signals(&self.targets()?, signals);
+        let expected = self.mean_signals(&probabilities, signals);
+        let mut found = Derivatives::zero(signals);
+        found.slope = expected.iter().zip(wanted).map(|(a, b)| a - b).collect();
+        for (rival, &probability) in self.rivals.iter().zip(&probabilities) {
+            if probability > NEGLIGIBLE {
+                let pairs = rival.signals.iter().zip(&expected);
+                let offsets: Vec<f64> = pairs.map(|(&it, mean)| f64::from(it) - mean).collect();
+                found.add_curvature(|i, j| f64::from(probability) * offsets[i] * offsets[j]);
+            }
+        }
+        Some(found)
     }
 }
 
-/// Fits weighted `contests` by Newton's method, from `weights`. The signal `without` is held at zero.
-pub fn fit(contests: &[(&Contest, f64)], mut weights: Weights, without: Option<usize>) -> Weights {
-    let (size, signals) = (weights.len(), weights.len() / 2);
-    for _ in 0..MAX_STEPS {
-        without.inspect(|&signal| (weights[signal], weights[signal + signals]) = (0.0, 0.0));
-        let (mut gradient, mut curvature) = (vec![0.0; size], vec![vec![0.0; size]; size]);
-        for &(contest, importance) in contests {
-            let Some((slope, spread)) = derivatives(contest, &weights) else {
-                continue;
-            };
-            let blend = |at: usize| {
-                f64::from(if at < signals {
-                    1.0 - contest.length
-                } else {
-                    contest.length
-                })
-            };
-            for (i, row) in curvature.iter_mut().enumerate() {
-                gradient[i] += importance * blend(i) * slope[i % signals];
-                row.iter_mut().enumerate().for_each(|(j, cell)| {
-                    *cell += importance * blend(i) * blend(j) * spread[i % signals][j % signals]
-                });
+struct Derivatives {
+    slope: Vec<f64>,
+    curvature: Vec<Vec<f64>>,
+}
+
+impl Derivatives {
+    fn zero(size: usize) -> Self {
+        Self {
+            slope: vec![0.0; size],
+            curvature: vec![vec![0.0; size]; size],
+        }
+    }
+
+    fn add_curvature(&mut self, at: impl Fn(usize, usize) -> f64) {
+        for (i, row) in self.curvature.iter_mut().enumerate() {
+            for (j, cell) in row.iter_mut().enumerate() {
+                *cell += at(i, j);
             }
         }
-        for i in 0..size {
-            let twin = (i + signals) % size;
-            gradient[i] += SHRINKAGE * weights[i] + AGREEMENT * (weights[i] - weights[twin]);
-            curvature[i][i] += SHRINKAGE
-                + AGREEMENT
-                + if without == Some(i % signals) {
-                    1e12
-                } else {
-                    0.0
-                };
-            curvature[i][twin] -= AGREEMENT;
+    }
+
+    fn add_contest(
+        &mut self,
+        Weighed {
+            contest,
+            importance,
+        }: Weighed,
+        weights: &Weights,
+    ) {
+        let Some(own) = contest.derivatives(weights) else {
+            return;
+        };
+        let signals = weights.len() / 2;
+        let share = |at| contest.share_of_weight(at, signals);
+        for (i, slope) in self.slope.iter_mut().enumerate() {
+            *slope += importance * share(i) * own.slope[i % signals];
         }
-        let step = solve(curvature, gradient);
-        let longest = step
-            .iter()
-            .fold(0f64, |longest, part| longest.max(part.abs()));
-        weights
-            .iter_mut()
-            .zip(step)
-            .for_each(|(weight, part)| *weight -= part / (longest / MAX_STEP).max(1.0));
+        self.add_curvature(|i, j| {
+            importance * share(i) * share(j) * own.curvature[i % signals][j % signals]
+        });
+    }
+
+    fn add_penalties(&mut self, weights: &Weights) {
+        for i in 0..weights.len() {
+            let twin = (i + weights.len() / 2) % weights.len();
+            self.slope[i] += SHRINKAGE * weights[i] + AGREEMENT * (weights[i] - weights[twin]);
+            self.curvature[i][i] += SHRINKAGE + AGREEMENT;
+            self.curvature[i][twin] -= AGREEMENT;
+        }
+    }
+
+    /// Newton's step, by Gauss-Jordan elimination. The curvature is positive definite, so it needs
+    /// no pivoting.
+    fn into_step(self) -> Vec<f64> {
+        let Self {
+            mut slope,
+            mut curvature,
+        } = self;
+        let size = slope.len();
+        for i in 0..size {
+            let pivot = curvature[i].clone();
+            for j in (0..size).filter(|&j| j != i) {
+                let factor = curvature[j][i] / pivot[i];
+                for (cell, above) in curvature[j].iter_mut().zip(&pivot) {
+                    *cell -= factor * above;
+                }
+                slope[j] -= factor * slope[i];
+            }
+        }
+        (0..size).map(|i| slope[i] / curvature[i][i]).collect()
+    }
+}
+
+/// Fits `contests` by Newton's method, from `weights`. The signal `without` is held at zero.
+pub fn fit(contests: &[Weighed], mut weights: Weights, without: Option<usize>) -> Weights {
+    let signals = weights.len() / 2;
+    let held: Vec<usize> = without.iter().flat_map(|&at| [at, at + signals]).collect();
+    for _ in 0..MAX_STEPS {
+        let mut derivatives = Derivatives::zero(weights.len());
+        for &at in &held {
+            weights[at] = 0.0;
+            derivatives.curvature[at][at] = IMMOVABLE;
+        }
+        for &contest in contests {
+            derivatives.add_contest(contest, &weights);
+        }
+        derivatives.add_penalties(&weights);
+
+        let step = derivatives.into_step();
+        let longest = step.iter().map(|part| part.abs()).fold(0.0, f64::max);
+        let damping = (longest / MAX_STEP).max(1.0);
+        for (weight, part) in weights.iter_mut().zip(step) {
+            *weight -= part / damping;
+        }
         if longest < CONVERGED {
             break;
         }
     }
     weights
-}
-
-/// Of one contest's loss, by the blended weights. `None` if none of its rivals is labelled.
-fn derivatives(contest: &Contest, weights: &Weights) -> Option<(Vec<f64>, Vec<Vec<f64>>)> {
-    let labelled = Some(contest.rivals.iter().map(|rival| rival.worth).sum::<f32>())
-        .filter(|&worth| worth > 0.0)?;
-    let (signals, probabilities) = (weights.len() / 2, softmax(&contest.scores(weights)));
-    let mean = |weight: &dyn Fn(usize) -> f32, i: usize| {
-        contest
-            .rivals
-            .iter()
-            .enumerate()
-            .map(|(at, rival)| f64::from(weight(at) * rival.signals[i]))
-            .sum::<f64>()
-    };
-    let expected: Vec<_> = (0..signals)
-        .map(|i| mean(&|at| probabilities[at], i))
-        .collect();
-    let slope = (0..signals)
-        .map(|i| expected[i] - mean(&|at| contest.rivals[at].worth / labelled, i))
-        .collect();
-    let mut spread = vec![vec![0.0; signals]; signals];
-    for (rival, &probability) in contest
-        .rivals
-        .iter()
-        .zip(&probabilities)
-        .filter(|(_, probability)| **probability > 1e-5)
-    {
-        let offsets: Vec<_> = rival
-            .signals
-            .iter()
-            .zip(&expected)
-            .map(|(&signal, mean)| f64::from(signal) - mean)
-            .collect();
-        for (row, a) in spread.iter_mut().zip(&offsets) {
-            row.iter_mut()
-                .zip(&offsets)
-                .for_each(|(cell, b)| *cell += f64::from(probability) * a * b);
-        }
-    }
-    Some((slope, spread))
-}
-
-/// Gauss-Jordan elimination. The matrix is positive definite, so it needs no pivoting.
-fn solve(mut matrix: Vec<Vec<f64>>, mut vector: Vec<f64>) -> Vec<f64> {
-    for i in 0..vector.len() {
-        let pivot = matrix[i].clone();
-        for j in (0..vector.len()).filter(|&j| j != i) {
-            let factor = matrix[j][i] / pivot[i];
-            matrix[j]
-                .iter_mut()
-                .zip(&pivot)
-                .for_each(|(cell, above)| *cell -= factor * above);
-            vector[j] -= factor * vector[i];
-        }
-    }
-    vector
-        .iter()
-        .enumerate()
-        .map(|(i, value)| value / matrix[i][i])
-        .collect()
 }
 
 #[cfg(test)]
@@ -189,7 +230,13 @@ mod tests {
             }
         };
         let contests: Vec<_> = (0..200).map(|_| contest()).collect();
-        let weighted: Vec<_> = contests.iter().map(|contest| (contest, 1.0)).collect();
+        let weighted: Vec<_> = contests
+            .iter()
+            .map(|contest| Weighed {
+                contest,
+                importance: 1.0,
+            })
+            .collect();
         let weights = fit(&weighted, vec![0.0; 4], None);
         assert!(weights[0] > 3.0 && weights[1].abs() < 1.0, "{weights:?}");
         assert!(fit(&weighted, weights, Some(0))[0].abs() < 1e-6);

@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::secrets::{Audience, MASK, Secrets};
 use crate::cancel::Cancel;
-use crate::lines::{Span, Text, join_spans};
-use crate::syntax::{Cancelled, Language, Outline, SymbolId, Unit};
+use crate::lines::{Span, Text, join_spans, line_around};
+use crate::syntax::shape::MAX_LINE_BYTES;
+use crate::syntax::{Cancelled, Language, Name, Outline, SymbolId, Unit};
 use crate::workspace::{FileId, content_hash};
 
 /// A file of this size is parsed whole in about the time that it takes to find what to leave out.
@@ -95,8 +96,19 @@ impl SourceFile {
         audience: Audience,
     ) -> &'a str {
         let upwards = std::iter::successors(Some(id), |&id| outline[id].parent);
-        let mut names = upwards.map(|id| &outline[id].name.span);
-        if names.any(|name| self.secrets().are_in(name, audience)) {
+        let mut names = upwards.map(|id| &outline[id].name);
+        // Qualifiers may stand before the span of a name, as a Terraform resource's type does.
+        let has_secret_qualifier = |name: &Name| {
+            let line = line_around(self.text.as_str(), name.span.start, MAX_LINE_BYTES);
+            let before = self.masked(line.start..name.span.start, audience);
+            let written = &self.text[line.start..name.span.start];
+            let mut qualifiers = name.qualifiers.iter();
+            qualifiers.any(|it| written.contains(it) && !before.contains(it))
+        };
+        if names.any(|name| {
+            self.secrets().are_in(&name.span, audience)
+                || !name.qualifiers.is_empty() && has_secret_qualifier(name)
+        }) {
             MASK
         } else {
             &outline[id].label

@@ -1,5 +1,7 @@
 //! Reads a unified diff: the lines that it changes, as the files are after it, and what it removes.
 
+use rustc_hash::FxHashSet;
+
 use super::places::{Pasted, Place};
 use crate::syntax::shape;
 
@@ -7,8 +9,8 @@ const NO_FILE: &str = "/dev/null";
 
 pub(super) fn read(diff: &str) -> Pasted {
     let mut pasted = Pasted::default();
-    let mut old_path = "";
-    let mut new_path = "";
+    let mut old_path = String::new();
+    let mut new_path = String::new();
     let mut lines = diff.lines();
     while let Some(text) = lines.next() {
         if let Some(header) = text.strip_prefix("--- ") {
@@ -17,11 +19,11 @@ pub(super) fn read(diff: &str) -> Pasted {
             new_path = path_in(header, "b/");
             pasted
                 .removed
-                .extend((new_path == NO_FILE).then(|| old_path.to_owned()));
+                .extend((new_path == NO_FILE).then(|| old_path.clone()));
         } else if let Some(hunk) = Hunk::open(text) {
             let changes = hunk.changes(&mut lines);
             if new_path != NO_FILE {
-                add_changes(&mut pasted, new_path, &changes);
+                add_changes(&mut pasted, &new_path, &changes);
             }
         }
     }
@@ -29,13 +31,12 @@ pub(super) fn read(diff: &str) -> Pasted {
     pasted
 }
 
-fn path_in<'a>(header: &'a str, prefix: &str) -> &'a str {
-    let written = header
-        .split('\t')
-        .next()
-        .unwrap_or(header)
-        .trim_matches('"');
-    written.strip_prefix(prefix).unwrap_or(written)
+/// Git quotes a path that is not ASCII, and writes its bytes in octal.
+fn path_in(header: &str, prefix: &str) -> String {
+    let written = header.split('\t').next().unwrap_or(header).as_bytes();
+    let unquoted = gix_quote::ansi_c::undo(written.into()).map(|(path, _)| path.to_string());
+    let path = unquoted.unwrap_or_default();
+    path.strip_prefix(prefix).unwrap_or(&path).to_owned()
 }
 
 /// A line that is added or removed.
@@ -47,26 +48,42 @@ struct Change<'a> {
 }
 
 impl Change<'_> {
+    /// `None` for a blank line.
+    fn indent(&self) -> Option<usize> {
+        self.text.find(|c: char| !c.is_whitespace())
+    }
     fn defined_name(&self) -> Option<&str> {
         Some(&self.text[shape::definition(self.text)?.name])
     }
 }
 
-/// Where whole declarations are removed, what follows them has not changed.
+/// A removal changes what stands before it, unless it starts with a whole declaration.
 fn add_changes(pasted: &mut Pasted, path: &str, changes: &[Change]) {
     let added = changes.iter().filter(|it| it.is_added);
-    let still_defined: Vec<&str> = added.filter_map(Change::defined_name).collect();
+    let still_defined: FxHashSet<&str> = added.filter_map(Change::defined_name).collect();
+    let added_lines: FxHashSet<usize> = changes
+        .iter()
+        .filter(|it| it.is_added)
+        .map(|it| it.line)
+        .collect();
+    let is_replaced = |change: &Change| added_lines.contains(&change.line);
     for run in changes.chunk_by(|a, b| a.line == b.line && !b.is_added) {
         let defined = run.iter().filter_map(Change::defined_name);
         let gone: Vec<&str> = defined
             .filter(|name| !still_defined.contains(name))
             .collect();
         // A blank line between two declarations is a change to neither.
-        let has_text = run.iter().any(|change| !change.text.trim().is_empty());
-        if gone.is_empty() && has_text {
+        let first = run.iter().find(|change| change.indent().is_some());
+        let is_in_declaration = |first: &&Change| {
+            let least_indent = run.iter().filter_map(Change::indent).min();
+            gone.is_empty() || first.indent() > least_indent
+        };
+        if let Some(first) = first.filter(is_in_declaration) {
+            let ends_what_is_above =
+                !first.is_added && first.indent() > Some(0) && first.defined_name().is_none();
             pasted.places.push(Place {
                 path: path.into(),
-                line: run[0].line,
+                line: (first.line - usize::from(ends_what_is_above && !is_replaced(first))).max(1),
                 function: None,
             });
         }

@@ -212,13 +212,26 @@ impl Quoter<'_> {
 
         let holder = |hit: &Hit| file.outline.symbol_at(hit.matches[0].start);
         let mut passages = Vec::new();
-        for hits in hits.chunk_by(|a, b| holder(a) == holder(b)) {
+        let groups: Vec<&[Hit]> = hits.chunk_by(|a, b| holder(a) == holder(b)).collect();
+        let mut printed = 0;
+        for (place, hits) in groups.iter().enumerate() {
+            // Context stops short of the next passage's match, and repeats none of the last one's lines.
+            let free = LineRange {
+                start: printed + 1,
+                end: groups
+                    .get(place + 1)
+                    .map_or(usize::MAX, |next| next[0].number - 1),
+            };
             let symbol = holder(&hits[0]);
             let is_definition = symbol.is_some_and(|id| {
                 let name = &file.outline[id].name.span;
                 hits.iter().any(|hit| overlaps_any(&hit.matches, name))
             });
-            passages.push((!is_definition, self.passage(&file, symbol, hits)));
+            let passage = self.passage(&file, symbol, hits, free);
+            if !self.surroundings.whole_declaration {
+                printed = passage.lines.last().map_or(printed, |line| line.number);
+            }
+            passages.push((!is_definition, passage));
         }
         passages.sort_by_key(|&(is_use, _)| is_use);
         Some(passages.into_iter().map(|(_, passage)| passage).collect())
@@ -248,7 +261,13 @@ impl Quoter<'_> {
         hits
     }
 
-    fn passage(&self, file: &OpenFile, symbol: Option<SymbolId>, hits: &[Hit]) -> Passage {
+    fn passage(
+        &self,
+        file: &OpenFile,
+        symbol: Option<SymbolId>,
+        hits: &[Hit],
+        free: LineRange,
+    ) -> Passage {
         let source = &file.source;
         let mut lines = BTreeMap::new();
         for hit in hits {
@@ -257,9 +276,15 @@ impl Quoter<'_> {
         }
         let marked = lines.keys().copied().collect();
         let mut bytes = 0;
-        let mut next = 1;
+        // Context that cannot all fit must leave room for the match that it is about.
+        let earliest = source
+            .text
+            .line_span(hits[0].number)
+            .start
+            .saturating_sub(self.max_bytes / 4);
+        let mut next = free.start.max(source.text.line_at(earliest));
         for range in self.context(file, symbol, hits) {
-            for number in range.start.max(next)..=range.end {
+            for number in range.start.max(next)..=range.end.min(free.end) {
                 let line = source.text.line_span(number);
                 bytes += line.len() + 1;
                 if bytes <= self.max_bytes {

@@ -10,7 +10,8 @@ use super::passages::OpenFile;
 use super::prominence::ImportScan;
 use super::visit::{Access, Visit, Walked};
 use crate::cancel::Cancel;
-use crate::report::{OutlineReport, Passage};
+use crate::report::{Notice, NoticeKind, OutlineReport, Passage};
+use crate::syntax::MAX_PARSED_BYTES;
 
 /// With no `paths`, it maps the roots.
 pub fn outline(access: &Access, paths: &[PathBuf], cancel: &Cancel) -> OutlineReport {
@@ -47,6 +48,21 @@ fn outline_files(visit: &mut Visit, files: &[PathBuf]) -> Vec<Passage> {
     let passages = (ids.into_par_iter().with_max_len(1))
         .filter_map(|id| Some(OpenFile::whole(&corpus, id, visit.cancel)?.list_symbols(|_| true)))
         .collect();
+    let unparsed = corpus.inventory.top().files().filter(|&id| {
+        let is_large = corpus.inventory[id].bytes > MAX_PARSED_BYTES as u64;
+        is_large
+            && corpus
+                .open(id)
+                .is_some_and(|file| file.rough_outline().symbols().next().is_none())
+    });
+    let unparsed: Vec<_> = unparsed.map(|id| corpus.display(id)).collect();
+    if let Some(warning) = Notice::about_paths(
+        NoticeKind::FileTooLarge,
+        "Not parsed, as over 1 MiB",
+        &unparsed,
+    ) {
+        visit.warn(warning);
+    }
     visit.note_lost_files(&corpus);
     passages
 }

@@ -1,6 +1,6 @@
 //! Reads places out of any text: a stack trace, a compiler's errors, `rg -n`, or a unified diff.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
@@ -36,12 +36,16 @@ static PLACE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&ways.join("|")).expect("the patterns are constants")
 });
 
-pub(super) fn read(text: &str) -> Pasted {
+/// `is_there` tells whether a path opens.
+pub(super) fn read(text: &str, is_there: &dyn Fn(&Path) -> bool) -> Pasted {
     let text = NOISE.replace_all(text, "");
     if text.contains("\n+++ ") && text.contains("\n@@ ") {
         return diff::read(&text);
     }
-    let mut places: Vec<Place> = text.lines().flat_map(places_in_line).collect();
+    let mut places: Vec<Place> = text
+        .lines()
+        .flat_map(|line| places_in_line(line, is_there))
+        .collect();
     // Python alone prints the innermost frame last.
     if text.contains("most recent call last") {
         places.reverse();
@@ -52,8 +56,8 @@ pub(super) fn read(text: &str) -> Pasted {
     }
 }
 
-fn places_in_line(line: &str) -> Vec<Place> {
-    match grep_line(line) {
+fn places_in_line(line: &str, is_there: &dyn Fn(&Path) -> bool) -> Vec<Place> {
+    match grep_line(line).filter(|place| is_there(&place.path)) {
         Some(place) => vec![place],
         None => {
             let function = FRAME_FUNCTION
@@ -68,12 +72,11 @@ fn places_in_line(line: &str) -> Vec<Place> {
 /// `path:12:text`, whose path may hold spaces, and whose text holds no places.
 fn grep_line(line: &str) -> Option<Place> {
     let (path, rest) = line.split_once(':')?;
-    let place = Place {
+    Some(Place {
         line: rest.split_once(':')?.0.parse().ok()?,
         path: path.into(),
         function: None,
-    };
-    place.path.is_file().then_some(place)
+    })
 }
 
 fn place(found: Captures, function: Option<&str>) -> Option<Place> {
@@ -99,7 +102,7 @@ fn jvm_path(method: &str, file: &str) -> PathBuf {
 mod tests {
 
     fn read(text: &str) -> String {
-        let places = super::read(text).places.into_iter();
+        let places = super::read(text, &|_| false).places.into_iter();
         let written = places.map(|it| format!("{}:{}", it.path.display(), it.line));
         written.collect::<Vec<_>>().join(" ")
     }

@@ -1,5 +1,6 @@
 //! `jg show`: whole declarations and runs of lines, by name or by place.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::slice;
@@ -18,7 +19,7 @@ use crate::cancel::Cancel;
 use crate::code::Corpus;
 use crate::lines::LineRange;
 use crate::report::{Notice, NoticeKind, Passage, Reading};
-use crate::syntax::SymbolId;
+use crate::syntax::{MAX_PARSED_BYTES, SymbolId};
 use crate::words::is_identifier_char;
 use crate::workspace::FileId;
 
@@ -86,7 +87,9 @@ enum Step {
 impl Step {
     fn new(request: &Request, access: &Access) -> Self {
         let typed = match request {
-            Request::Pasted(text) => return Self::Places(pasted::read(text)),
+            Request::Pasted(text) => {
+                return Self::Places(pasted::read(text, &|path| access.locate(path).is_some()));
+            }
             Request::Target(typed) => typed,
         };
         match Target::parse(typed, |path| access.locate(path)) {
@@ -125,8 +128,8 @@ impl Tree<'_> {
 struct Show<'a> {
     visit: Visit<'a>,
     passages: Vec<Passage>,
-    /// By each file's path, where its passages are in `passages`.
-    places: FxHashMap<PathBuf, Vec<usize>>,
+    /// By each file's path and then by their first lines, where its passages are in `passages`.
+    places: FxHashMap<PathBuf, BTreeMap<usize, usize>>,
     max_bytes: usize,
     copied_bytes: usize,
 }
@@ -192,6 +195,13 @@ impl Show<'_> {
             detail += &format!(" in {}", corpus.display(FileId(0)).display());
         }
         detail += ".";
+        let entries = corpus.inventory.entries().iter();
+        if declared.users > 0
+            && entries.len() == 1
+            && entries.clone().all(|it| it.bytes > MAX_PARSED_BYTES as u64)
+        {
+            detail += " A file over 1 MiB is not parsed.";
+        }
         let nearest = nearest_names(corpus, name.own(), self.visit.cancel);
         if !nearest.is_empty() {
             detail += &format!(" Nearest: {}.", nearest.join(", "));
@@ -277,23 +287,26 @@ impl Show<'_> {
             let detail = format!("The diff removes {}.", removed.join(", "));
             self.visit
                 .warn(Notice::new(NoticeKind::NotFound, removed.len(), detail));
-        } else if places.is_empty() {
-            let detail = "The text holds no place, such as path:line, and is no diff.";
-            return self.visit.issue(NoticeKind::NotFound, detail.into());
         }
         let index = PathIndex::new(corpus);
+        let mut has_found = !removed.is_empty();
         let mut outside: Vec<PathBuf> = Vec::new();
         for of_one_path in places.chunk_by(|a, b| a.path == b.path) {
             let path = &of_one_path[0].path;
 
             match index.find(path).first() {
                 Some(&file) => {
+                    has_found = true;
                     let lines = of_one_path.iter().map(|it| self.line_of(corpus, file, it));
                     let lines: Vec<usize> = lines.collect();
                     self.lines(corpus, file, &lines);
                 }
                 None => outside.extend(path.extension().map(|_| path.clone())),
             }
+        }
+        if !has_found {
+            let detail = "The text has no path:line, frame or change in a file that may be read.";
+            self.visit.issue(NoticeKind::NotFound, detail.into());
         }
         outside.sort();
         outside.dedup();
@@ -359,9 +372,9 @@ impl Show<'_> {
     }
 
     fn passage_with(&mut self, path: &Path, line: usize) -> Option<&mut Passage> {
-        let mut known = self.places.get(path)?.iter().rev();
-        let place = known.find(|&&at| self.passages[at].wanted.is_some_and(|it| it.contains(line)));
-        Some(&mut self.passages[*place?])
+        let (_, &place) = self.places.get(path)?.range(..=line).next_back()?;
+        let passage = &mut self.passages[place];
+        passage.wanted?.contains(line).then_some(passage)
     }
 
     /// How many bytes the next passage may have.
@@ -372,7 +385,11 @@ impl Show<'_> {
 
     fn add(&mut self, passage: Passage) {
         let places = self.places.entry(passage.path.0.clone()).or_default();
-        places.push(self.passages.len());
+        places.extend(
+            passage
+                .wanted
+                .map(|lines| (lines.start, self.passages.len())),
+        );
         self.copied_bytes += passage.lines.iter().map(|it| it.text.len()).sum::<usize>();
         self.passages.push(passage);
     }

@@ -7,6 +7,9 @@ use std::path::{Path, PathBuf};
 use crate::lines::LineRange;
 use crate::syntax::{Language, Purpose};
 
+/// No system opens a longer path.
+const MAX_PATH_BYTES: usize = 4096;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
     /// A file or directory that is there.
@@ -51,7 +54,8 @@ impl Target {
 
 /// Each way of cutting `typed` into a path and a part, the shortest path first.
 fn readings(typed: &[u8]) -> impl DoubleEndedIterator<Item = (&Path, Part)> {
-    let cuts = (1..=typed.len()).filter(|&at| matches!(typed.get(at), None | Some(b':' | b'#')));
+    let cuts = (1..=typed.len().min(MAX_PATH_BYTES))
+        .filter(|&at| matches!(typed.get(at), None | Some(b':' | b'#')));
     cuts.map(|at| {
         let part = Part::parse(&String::from_utf8_lossy(&typed[at..]));
         (Path::new(OsStr::from_bytes(&typed[..at])), part)

@@ -26,5 +26,5 @@ pub use languages::{compiled_module, is_code, is_header, module_name, source_mod
 pub use lexicon::{Lexicon, Region, RegionKind};
 pub use outline::{MAX_PARSED_BYTES, Outline};
 pub use parser::Cancelled;
-pub use symbol::{Kind, Symbol, SymbolId};
+pub use symbol::{Kind, Name, Symbol, SymbolId};
 pub use unit::{MAX_UNIT_BYTES, Unit};

@@ -210,3 +210,23 @@ fn it_gives_the_lines_that_a_plain_search_of_each_line_gives() {
     }
     assert!(total > 1000, "{total}");
 }
+
+#[test]
+fn context_is_not_repeated_and_never_crowds_out_its_match() {
+    let long = format!("def a():\n{}    needle\n", "    step()\n".repeat(3000));
+    let project = Sandbox::new(&[
+        ("a.py", &long),
+        ("b.py", "def b():\n    pin\ndef c():\n    pin\n"),
+    ]);
+    assert!(
+        project
+            .jg(&["grep", "-W", "needle"])
+            .says("3002:    needle")
+    );
+    let near = project.jg(&["grep", "-C2", "pin"]).stdout;
+    assert_eq!(
+        (near.matches("pin").count(), near.matches("def c").count()),
+        (2, 1),
+        "{near}"
+    );
+}

@@ -278,3 +278,20 @@ fn what_a_diff_removes_is_named_and_its_neighbour_is_not_shown() {
         "{run:?}"
     );
 }
+
+#[test]
+fn removing_a_functions_last_line_changes_that_function() {
+    let source = "def a():\n    work()\n    clean()\ndef gone():\n    pass\ndef b():\n    pass\n";
+    let project = Sandbox::new(&[("é.py", source)]);
+    let script = "git init -q; git add .; sed -i.bak 3,5d é.py; git diff | jg show - --json";
+    let report = project.shell(script).exits(0).report();
+    assert_eq!(report.source(), "def a():\n    work()");
+}
+
+#[test]
+fn a_secret_in_a_names_qualifier_is_masked() {
+    let token = format!("ghp_{}", "aB3dE6gH9".repeat(4));
+    let project = Sandbox::new(&[("a.tf", &format!("resource \"{token}\" \"main\" {{\n}}\n"))]);
+    let run = project.jg(&["outline", "a.tf", "--json"]).exits(0);
+    assert!(run.says("__MASKED__") && !run.says(&token), "{run:?}");
+}

@@ -231,6 +231,13 @@ impl<'a> Trail<'a> {
                 let accessors = rest.bytes().take(REACH_BYTES).position(|byte| byte == b'}');
                 self.at += accessors.unwrap_or(0);
             }
+            // `hasPassword ? "a" : "b"` only tests it. `??` and `?:` give it a default.
+            '?' if rest.starts_with("? ")
+                && self.text[..self.at].ends_with(' ')
+                && !self.has_equals =>
+            {
+                return Step::Stop;
+            }
             ',' | ';' | '{' | '}' | '<' | '#' => return Step::Stop,
             _ => {}
         }

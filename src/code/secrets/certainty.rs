@@ -54,7 +54,7 @@ fn is_sure(name: &SecretName, value: &Value) -> bool {
         (Holds::SomethingElse, _) | (_, Look::Reference | Look::Word) => false,
         (Holds::Key, Look::Random | Look::Hex) => is_direct,
         (Holds::Key, _) => false,
-        (_, Look::Random) => value.tie != Tie::Far || value.is_quoted,
+        (_, Look::Random) => value.tie != Tie::Far,
         (_, Look::Hex) | (Holds::Password, Look::Strong) => is_direct || is_near_string,
         (_, Look::Strong) => is_direct,
         (Holds::Password, Look::Mixed) => is_direct && name.is_unmistakable,

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
+use super::values::is_random;
 use crate::lines::Span;
 use crate::words::words;
 
@@ -94,12 +95,22 @@ pub(super) fn find(text: &str, has_dotted_names: bool) -> impl Iterator<Item = S
         let span = name_around(text.as_bytes(), clue.range(), has_dotted_names);
         done = span.end;
         let is_closing_tag = text[..span.start].ends_with("</");
-        if is_closing_tag {
+        if is_closing_tag || is_in_encoded_data(text, clue.range()) {
             None
         } else {
             classify(text, span)
         }
     })
+}
+
+/// Any long stretch of Base64 has `pw` or `key` in it somewhere.
+fn is_in_encoded_data(text: &str, clue: Span) -> bool {
+    let is_encoded = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);
+    let before = text.as_bytes()[..clue.start].iter().rev().take(REACH_BYTES);
+    let after = text.as_bytes()[clue.end..].iter().take(REACH_BYTES);
+    let run = clue.start - before.take_while(is_encoded).count()
+        ..clue.end + after.take_while(is_encoded).count();
+    run.len() > REACH_BYTES && text[run.clone()].contains(char::is_numeric) && is_random(&text[run])
 }
 
 fn name_around(text: &[u8], clue: Span, has_dots: bool) -> Span {

@@ -126,6 +126,12 @@ fn text_that_only_talks_about_secrets_is_printed_as_it_is() {
         ("a.ts", "const password = md5Digest, mode = 'Mode2fast';"),
         ("a.ts", "fetch('http://localhost:3000?email=a@example.com')"),
         ("a.py", "password = form.cleaned_data['password1']"),
+        (
+            "a.ts",
+            "import ResetPassword from '@app/components/ResetPassword';",
+        ),
+        ("a.ts", "const dim = genpassword ? 'opacity-50' : '';"),
+        ("a.json", "\"@aws-sdk/credential-providers\": \"^3.186.0\""),
         ("a.py", "fields = ('password1', 'password2')"),
         ("a.py", "PASSWORD_RE = r'^[A-Za-z0-9]{8,}$'"),
         ("a.py", "query = \"password='\" + typed2x + \"'\""),

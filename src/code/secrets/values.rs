@@ -90,13 +90,19 @@ fn is_reference(value: &str) -> bool {
     let is_stand_in = value.chars().all(|c| "*xX.…•#-_?".contains(c));
     let is_path = ["/", "./", "../", "~/"]
         .iter()
-        .any(|it| value.starts_with(it));
+        .any(|it| value.starts_with(it))
+        || value.starts_with('@') && value.contains('/') && !value.contains(char::is_numeric);
+    let is_version = value.starts_with(['^', '~'])
+        && value[1..]
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || byte == b'.');
     // Between the strings of `"password='" + typed + "'"` stands code.
     let is_between_strings = value.starts_with([' ', '+', ',', ')', '.', '"', '\'']);
     let is_call =
         value.ends_with(['(', '[']) || value.contains(['(', '[']) && value.ends_with([')', ']']);
     is_stand_in
         || is_path
+        || is_version
         || is_between_strings
         || is_call
         || is_template(value)

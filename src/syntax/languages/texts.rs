@@ -6,10 +6,18 @@ use crate::syntax::lexicon::{Lexicon, Quote};
 use crate::syntax::readers;
 
 pub(super) static UNKNOWN: Language = Language {
-    // Drupal's `.module` and many an `.inc`.
-    true_extension: |text| text.starts_with("<?php").then_some("php"),
+    true_extension: extension_by_opening,
     ..text(Purpose::Unknown, &[])
 };
+
+/// For Drupal's `.module`, many an `.inc`, and the `.orig` that a merge leaves of a notebook.
+fn extension_by_opening(text: &str) -> Option<&'static str> {
+    let first_key = text.strip_prefix('{').map(str::trim_start);
+    if first_key.is_some_and(|it| it.starts_with("\"cells\"")) {
+        return Some("ipynb");
+    }
+    text.starts_with("<?php").then_some("php")
+}
 
 #[rustfmt::skip]
 pub(super) static ROWS: &[Language] = &[

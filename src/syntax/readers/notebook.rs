@@ -6,6 +6,8 @@ use crate::lines::{Span, Text, clip};
 use crate::syntax::symbol::{Declaration, Kind, Name};
 
 const MAX_TITLE_BYTES: usize = 60;
+/// A name is sought this far into its string, which may be a whole cell.
+const MAX_NAME_REACH_BYTES: usize = 2_000;
 /// What a run left behind, images, and the saved state of widgets.
 const OUTPUT_KEYS: &[&str] = &["outputs", "attachments", "widgets"];
 
@@ -85,9 +87,9 @@ impl Cell {
     /// It goes by its first line, as that is written in the file.
     fn section(&self, text: &Text) -> Option<Declaration> {
         let span = self.lines.first()?.start..self.lines.last()?.end;
-        let (line, title) = self
-            .lines
-            .iter()
+        let strings = self.lines.chunk_by(|a, b| a == b).map(|lines| &lines[0]);
+        let (line, title) = strings
+            .into_iter()
             .find_map(|line| {
                 let written = text[line.clone()]
                     .split('\\')
@@ -108,7 +110,7 @@ impl Cell {
         declaration.span = self.lines[lines.start - 1].start..self.lines[lines.end - 1].end;
         let name = &mut declaration.name;
         let line = &self.lines[self.code.line_at(name.span.start) - 1];
-        name.span = match text[line.clone()].find(&name.own) {
+        name.span = match clip(&text[line.clone()], MAX_NAME_REACH_BYTES).find(&name.own) {
             Some(at) => line.start + at..line.start + at + name.own.len(),
             None => line.clone(),
         };

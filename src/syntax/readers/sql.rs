@@ -2,7 +2,7 @@
 
 use super::blocks::{first_line_name, with_comments_above};
 use super::keys::unquoted;
-use crate::lines::{Span, Text};
+use crate::lines::{Span, Text, clip};
 use crate::syntax::lexicon::Lexicon;
 use crate::syntax::symbol::{Declaration, Kind, Name};
 use crate::words::identifiers;
@@ -13,6 +13,7 @@ const OTHER_OBJECTS: &[&str] = &["index", "sequence", "schema", "policy", "exten
 const BEFORE_NAME: &[&str] = &["if", "not", "exists", "concurrently"];
 /// What is created is named within this many words: `CREATE OR REPLACE TEMPORARY VIEW IF NOT EXISTS`.
 const MAX_HEAD_WORDS: usize = 10;
+const MAX_HEAD_BYTES: usize = 300;
 
 pub(in crate::syntax) fn sql(text: &Text, lexicon: Lexicon) -> Vec<Declaration> {
     let code = lexicon.blank_out(text.as_str());
@@ -62,7 +63,9 @@ fn statement_length(code: &str, is_routine: bool) -> usize {
 }
 
 fn created(text: &Text, start: usize) -> Option<(Kind, Name)> {
-    let head = &text[start..text.as_str().len()];
+    let head = clip(&text[start..text.as_str().len()], MAX_HEAD_BYTES)
+        .split(';')
+        .next()?;
     let is_among = |word: &Span, all: &[&str]| {
         all.iter()
             .any(|it| head[word.clone()].eq_ignore_ascii_case(it))
@@ -78,9 +81,16 @@ fn created(text: &Text, start: usize) -> Option<(Kind, Name)> {
         Some(kinds.into_iter().find(|(all, _)| is_among(&word, all))?.1)
     })?;
     let first = words.find(|word| !is_among(word, BEFORE_NAME))?;
-    let written = head[first.start..]
-        .split([' ', '\t', '\n', '(', ';'])
-        .next()?;
+    if is_among(&first, &["on"]) {
+        return None;
+    }
+    let rest = &head[first.start..];
+    let quoted = head[..first.start]
+        .ends_with('"')
+        .then(|| rest.split('"').next())
+        .flatten();
+    let spaced = quoted.filter(|name| name.contains(' '));
+    let written = spaced.or(rest.split([' ', '\t', '\n', '(']).next())?;
     let end = start + first.start + written.len();
     let own = unquoted(end - written.rsplit('.').next()?.len()..end, text);
     (!own.is_empty()).then(|| (kind, Name::plain(&text[own.clone()], own)))

@@ -62,7 +62,10 @@ impl Reader<'_> {
     }
 
     fn open_keys(&mut self, start: usize, code: Span, level: usize) {
-        let content = self.text[code.clone()].trim_start_matches(['-', ' ']);
+        let mut content = &self.text[code.clone()];
+        while let Some(item) = content.strip_prefix("- ") {
+            content = item.trim_start_matches(' ');
+        }
         let content_start = code.end - content.len();
         let Some(colon) = colon_of_key(content).map(|at| content_start + at) else {
             return;
@@ -76,6 +79,7 @@ impl Reader<'_> {
         if content_start == code.start {
             return self.open_key(name, start, level, has_scalar);
         }
+        // `- name: Make` opens both an item and its first key.
         let value = unquoted(colon + 1..colon + 1 + value.len(), self.text);
         let is_named = self.text[value.clone()].contains(char::is_alphanumeric);
         self.open_key(
@@ -115,6 +119,7 @@ fn colon_of_key(content: &str) -> Option<usize> {
     let from = match content.chars().next()? {
         quote @ ('"' | '\'') => 2 + content[1..].find(quote)?,
         '{' | '[' | '|' | '>' | '<' => return None,
+        _ if content.starts_with("---") => return None,
         _ => 0,
     };
     let colon = content[from..].find(": ").map(|at| from + at);
