@@ -4,8 +4,8 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use aho_corasick::{AhoCorasick, MatchKind};
 use rayon::prelude::*;
+use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
@@ -235,7 +235,8 @@ struct Sighting {
 struct SoughtNames<'a> {
     /// Likeliest first. A method that delegates to a namesake has that name here twice.
     sought: Vec<Sought<'a>>,
-    finder: AhoCorasick,
+    /// Finds any of them, and of two that start alike the longer.
+    finder: Regex,
 }
 
 impl<'a> SoughtNames<'a> {
@@ -250,10 +251,9 @@ impl<'a> SoughtNames<'a> {
         sought.sort_by_key(|it| {
             Reverse(words(it.name).count().min(3) + usize::from(it.relation == Relation::Caller))
         });
-        let finder = AhoCorasick::builder()
-            .match_kind(MatchKind::LeftmostLongest)
-            .build(sought.iter().map(|it| it.name))
-            .ok()?;
+        let mut names: Vec<String> = sought.iter().map(|it| regex::escape(it.name)).collect();
+        names.sort_by_key(|name| Reverse(name.len()));
+        let finder = Regex::new(&names.join("|")).ok()?;
         (!sought.is_empty()).then_some(Self { sought, finder })
     }
 

@@ -191,17 +191,13 @@ impl Show<'_> {
     fn describe_miss(&self, corpus: &Corpus, typed: &str, declared: &Declared) -> String {
         let name = SoughtName::new(typed);
         let mut detail = format!("No declaration of {typed} was found");
-        if let [_] = corpus.inventory.entries() {
+        if let [only] = corpus.inventory.entries() {
             detail += &format!(" in {}", corpus.display(FileId(0)).display());
+            if only.bytes > MAX_PARSED_BYTES as u64 {
+                detail += ", which is over 1 MiB and so is not parsed";
+            }
         }
         detail += ".";
-        let entries = corpus.inventory.entries().iter();
-        if declared.users > 0
-            && entries.len() == 1
-            && entries.clone().all(|it| it.bytes > MAX_PARSED_BYTES as u64)
-        {
-            detail += " A file over 1 MiB is not parsed.";
-        }
         let nearest = nearest_names(corpus, name.own(), self.visit.cancel);
         if !nearest.is_empty() {
             detail += &format!(" Nearest: {}.", nearest.join(", "));

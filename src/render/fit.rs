@@ -115,7 +115,7 @@ fn add_source(fitted: &mut Report, whole: &Report, options: Options) {
         let spans = join_spans([&shown[place], &declaration.shown[..]].concat(), 0);
         let excerpts = excerpts_within(&whole.files[place].excerpts, &spans);
         let size = Size {
-            output: source::block(&file.path, &excerpts, options).len(),
+            output: source::block(&whole.files[place], &excerpts, options).len(),
             source: excerpts.iter().map(Excerpt::bytes).sum(),
         };
         let grown = Size {

@@ -79,7 +79,11 @@ impl Part {
             }
             Some(_) => {
                 page.line(heading(passage, options));
-                source::write_fenced(&mut page, &Excerpt::runs(&passage.lines), options);
+                let goes_on = passage
+                    .lines
+                    .last()
+                    .is_some_and(|it| it.number < passage.range.end);
+                source::write_fenced(&mut page, &Excerpt::runs(&passage.lines), goes_on, options);
                 let top = passage.symbol.as_ref().map_or(0, |it| it.depth + 1);
                 for member in &passage.members[..*members] {
                     page.line(member_line(member, top, Detail::Signatures, options));

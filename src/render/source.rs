@@ -4,28 +4,31 @@ use super::options::Options;
 use super::style::{Page, Palette};
 use crate::code::excerpt::{Excerpt, SourceLine};
 use crate::escape::{escape, fence};
-use crate::report::ShownPath;
+use crate::report::FileReport;
 
 /// A heading that gives the ranges, and the lines under it. Empty if there are no excerpts.
-pub(super) fn block(path: &ShownPath, excerpts: &[Excerpt], options: Options) -> String {
-    if excerpts.is_empty() {
+pub(super) fn block(file: &FileReport, excerpts: &[Excerpt], options: Options) -> String {
+    let Some(last) = excerpts.last().map(|excerpt| excerpt.last().number) else {
         return String::new();
-    }
+    };
+    let mut shown = file.declarations.iter().filter(|it| !it.shown.is_empty());
+    let goes_on = shown.any(|it| it.whole.contains(last) && last < it.whole.end);
     let palette = Palette::of(options);
     let ranges: Vec<String> = excerpts.iter().map(|it| it.range().to_string()).collect();
     let mut page = Page::default();
     page.line("");
     page.line(format!(
         "{}:{}",
-        palette.path(path),
+        palette.path(&file.path),
         palette.number(ranges.join(","))
     ));
-    write_fenced(&mut page, excerpts, options);
+    write_fenced(&mut page, excerpts, goes_on, options);
     page.0
 }
 
 /// The excerpts, with `…` wherever something is passed over, and a note of any masked lines.
-pub(super) fn write_fenced(page: &mut Page, excerpts: &[Excerpt], options: Options) {
+/// If the last one stops inside a declaration, that `goes_on`.
+pub(super) fn write_fenced(page: &mut Page, excerpts: &[Excerpt], goes_on: bool, options: Options) {
     let palette = Palette::of(options);
     let lines = excerpts.iter().flat_map(|excerpt| &excerpt.lines);
     let fence = palette.faint(fence(lines.clone().map(|line| &*line.text)));
@@ -40,6 +43,9 @@ pub(super) fn write_fenced(page: &mut Page, excerpts: &[Excerpt], options: Optio
             }
             page.line(line_text(line, options));
         }
+    }
+    if goes_on {
+        page.line(palette.faint("…"));
     }
     page.line(&fence);
     if let Some(note) = masking_note(lines) {

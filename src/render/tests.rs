@@ -7,6 +7,7 @@ use super::search::render;
 use crate::code::excerpt::{Excerpt, SourceLine};
 use crate::lines::LineRange;
 use crate::report::{Declaration, FileReport, Pointer, Report, Role, Score, ShownPath, Strength};
+use crate::syntax::Kind;
 
 /// Every line starts at a multiple of this, and so no two are near enough to be joined by a gap.
 const LINE_BYTES: usize = 100;
@@ -33,12 +34,10 @@ fn file(path: &str, declarations: &[(&str, f32, &str)]) -> FileReport {
     for (number, &(name, score, text)) in (1..).step_by(2).zip(declarations) {
         let line = line(number, text);
         file.declarations.push(Declaration {
-            kind: crate::syntax::Kind::Function,
             name: name.into(),
-            lines: LineRange {
-                start: number,
-                end: number,
-            },
+            kind: Kind::Function,
+            lines: LineRange::single(number),
+            whole: LineRange::single(number),
             score: Score(score),
             judged: false,
             selected: true,

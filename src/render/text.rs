@@ -39,7 +39,7 @@ pub(super) fn write(report: &Report, options: Options) -> String {
         list_file(&mut page, file, report.judge, options);
     }
     for file in &report.files {
-        page.0 += &source::block(&file.path, &file.excerpts, options);
+        page.0 += &source::block(file, &file.excerpts, options);
     }
     if report.omitted != Omitted::default() {
         page.line(left_out(report.omitted));

@@ -64,6 +64,9 @@ pub struct Declaration {
     pub selected: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub relation: Option<Relation>,
+    /// The lines of the symbol that it is all or part of.
+    #[serde(skip)]
+    pub whole: LineRange,
     #[serde(skip)]
     pub pointer: Pointer,
     /// The parts of its file's excerpts that are there for it. A lead has none.

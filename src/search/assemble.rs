@@ -194,6 +194,7 @@ impl Findings<'_> {
             name: label.unwrap_or_default().to_owned(),
             kind: outline.symbol_of(unit).map_or(Kind::Text, |it| it.kind),
             lines: unit.lines,
+            whole: outline.symbol_of(unit).map_or(unit.lines, |it| it.lines),
             score: Score(listed.score),
             judged: self.verdicts.unit(listed.id).body.is_answered(),
             selected: listed.is_selected,

@@ -59,7 +59,11 @@ pub fn search(
         client: judge.map(|judge| &*judge.client),
         started,
     };
-    findings.report(listing)
+    let report = findings.report(listing);
+
+    // Freeing a large tree's tallies takes a while, and the caller need not wait for that.
+    rayon::spawn(move || drop(ranked));
+    report
 }
 
 /// What a judged search would send first, and the most that it could spend. It sends nothing.

@@ -1,5 +1,6 @@
 //! The roots of one command together, and the ways of naming a path below them.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -97,8 +98,12 @@ impl Workspace {
 
     /// A path of the inventory from the top of its project, whichever root led to it. That top is
     /// its repository's, or else the current directory.
-    pub fn path_in_project(&self, path: &Path) -> PathBuf {
-        self.base_in_project.join(path)
+    pub fn path_in_project<'a>(&self, path: &'a Path) -> Cow<'a, Path> {
+        if self.base_in_project.as_os_str().is_empty() {
+            path.into()
+        } else {
+            self.base_in_project.join(path).into()
+        }
     }
 
     /// Whether a path of the inventory is one that the caller named.

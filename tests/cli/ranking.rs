@@ -271,6 +271,13 @@ fn a_long_declaration_shows_its_signature_and_best_range_and_not_its_long_commen
 }
 
 #[test]
+fn source_that_stops_inside_a_declaration_says_so() {
+    let source = format!("def retry_delay():\n{}", "    step()\n".repeat(200));
+    let run = Sandbox::new(&[("a.py", &source)]).jg(&["retry delay"]);
+    assert!(run.says("    step()\n…\n```\n"), "{run:?}");
+}
+
+#[test]
 fn a_script_is_not_folded_under_an_unrelated_namesake() {
     let project = Sandbox::new(&[
         ("server/index.js", "function verifyToken() {}\n"),

@@ -116,7 +116,7 @@ fn a_large_type_is_its_header_and_its_members() {
     let project = Sandbox::new(&[("a.py", &format!("class Big:\n    'Holds much.'\n{methods}"))]);
     let run = project.jg(&["show", "Big"]).exits(0);
     let opening =
-        "a.py:1-152 Big\n```\n1:class Big:\n2:    'Holds much.'\n```\n 4-5 def m0(self, x)\n";
+        "a.py:1-152 Big\n```\n1:class Big:\n2:    'Holds much.'\n…\n```\n 4-5 def m0(self, x)\n";
     assert!(
         run.stdout.starts_with(opening) && run.says(" 151-152 def m49(self, x)\n"),
         "{run:?}"
