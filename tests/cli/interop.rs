@@ -34,14 +34,9 @@ fn the_official_mcp_client_lists_searches_and_cancels() {
     project.shell("chmod +x ~/spy").exits(0);
     python(&project, "mcp_client.py", &[spy.to_str().unwrap()]);
     assert!(project.read(log).contains("notifications/cancelled"));
-    assert_eq!(
-        server
-            .requests()
-            .iter()
-            .filter(|request| request.raw.contains("STALL"))
-            .count(),
-        1
-    );
+    let mut stalled = server.requests();
+    stalled.retain(|request| request.raw.contains("STALL"));
+    assert_eq!(stalled.len(), 3, "one for each way of connecting");
 }
 
 #[test]
