@@ -1,5 +1,6 @@
 //! `jg show`: whole declarations and runs of lines, by name or by place.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -53,14 +54,20 @@ pub fn show(access: &Access, requests: &[Request], max_bytes: usize, cancel: &Ca
         walked,
         names: &names,
     });
+    // Most requests need no index of paths, and none needs its own.
+    let index = OnceCell::new();
     for step in &steps {
         match (step, &tree) {
             (Step::Path(path, part), _) => show.path(path, part),
             (Step::Name(name), Some(tree)) => show.name(tree, name),
             (Step::Partial { path, part, typed }, Some(tree)) => {
-                show.partial_path(tree, path, part, typed);
+                let index = index.get_or_init(|| PathIndex::new(&tree.walked.corpus));
+                show.partial_path(tree, index, path, part, typed);
             }
-            (Step::Places(places), Some(tree)) => show.places(&tree.walked.corpus, places),
+            (Step::Places(places), Some(tree)) => {
+                let index = index.get_or_init(|| PathIndex::new(&tree.walked.corpus));
+                show.places(&tree.walked.corpus, index, places);
+            }
             (_, None) => {}
         }
     }
@@ -159,9 +166,16 @@ impl Show<'_> {
         }
     }
 
-    fn partial_path(&mut self, tree: &Tree, path: &Path, part: &Part, typed: &str) {
+    fn partial_path(
+        &mut self,
+        tree: &Tree,
+        index: &PathIndex,
+        path: &Path,
+        part: &Part,
+        typed: &str,
+    ) {
         let corpus = &tree.walked.corpus;
-        let files = PathIndex::new(corpus).find(path);
+        let files = index.find(path);
         if let [best, others @ ..] = &files[..] {
             self.path(&corpus.display(*best), part);
             let others: Vec<_> = others.iter().map(|&file| corpus.display(file)).collect();
@@ -278,13 +292,14 @@ impl Show<'_> {
         }
     }
 
-    fn places(&mut self, corpus: &Corpus, Pasted { places, removed }: &Pasted) {
+    fn places(&mut self, corpus: &Corpus, index: &PathIndex, pasted: &Pasted) {
+        let Pasted { places, removed } = pasted;
         if !removed.is_empty() {
             let detail = format!("The diff removes {}.", removed.join(", "));
             self.visit
                 .warn(Notice::new(NoticeKind::NotFound, removed.len(), detail));
         }
-        let index = PathIndex::new(corpus);
+
         let mut has_found = !removed.is_empty();
         let mut outside: Vec<PathBuf> = Vec::new();
         for of_one_path in places.chunk_by(|a, b| a.path == b.path) {

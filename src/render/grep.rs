@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::limit::{most_that_fit, within_limit};
 use super::options::{Format, Options};
-use super::reading::{self, class_note, within_file_limit};
+use super::reading::{self, class_note, source_bytes, within_file_limit};
 use super::style::{Page, Palette, count, json_line};
 use super::{lines, source};
 use crate::code::excerpt::SourceLine;
@@ -181,8 +181,7 @@ fn fit(report: &GrepReport, options: Options) -> Vec<Passage> {
 /// The last of them may be cut short.
 fn first_that_fit(all: &[&Passage], mut room: usize, options: Options) -> Vec<Passage> {
     let mut source_room = options.max_source_bytes;
-    let source_bytes =
-        |lines: &[SourceLine]| lines.iter().map(|it| it.text.len() + 1).sum::<usize>();
+
     let mut kept: Vec<Passage> = Vec::new();
     for passage in all {
         let first = |count: usize| passage.with_lines(passage.lines[..count].to_vec());

@@ -81,6 +81,11 @@ fn pointers(passage: &Passage) -> Vec<Pointer> {
     pointers
 }
 
+/// What `lines` count for against the limit on source.
+pub(super) fn source_bytes(lines: &[SourceLine]) -> usize {
+    lines.iter().map(|line| line.text.len() + 1).sum()
+}
+
 /// ` (test)`, or nothing for source.
 pub(super) fn class_note(passage: &Passage, options: Options) -> String {
     match passage.class.note() {

@@ -62,11 +62,7 @@ impl Part {
     }
 
     fn source_bytes(&self) -> usize {
-        self.passage
-            .lines
-            .iter()
-            .map(|line| line.text.len() + 1)
-            .sum()
+        reading::source_bytes(&self.passage.lines)
     }
 
     fn write(&self, options: Options) -> String {

@@ -87,9 +87,8 @@ impl Cell {
     /// It goes by its first line, as that is written in the file.
     fn section(&self, text: &Text) -> Option<Declaration> {
         let span = self.lines.first()?.start..self.lines.last()?.end;
-        let strings = self.lines.chunk_by(|a, b| a == b).map(|lines| &lines[0]);
+        let mut strings = self.lines.chunk_by(|a, b| a == b).map(|lines| &lines[0]);
         let (line, title) = strings
-            .into_iter()
             .find_map(|line| {
                 let written = text[line.clone()]
                     .split('\\')
