@@ -277,13 +277,14 @@ impl Quoter<'_> {
         let marked = lines.keys().copied().collect();
         let mut bytes = 0;
         // Context that cannot all fit must leave room for the match that it is about.
-        let earliest = source
-            .text
-            .line_span(hits[0].number)
-            .start
-            .saturating_sub(self.max_bytes / 4);
-        let mut next = free.start.max(source.text.line_at(earliest));
-        for range in self.context(file, symbol, hits) {
+        let context = self.context(file, symbol, hits);
+        let first_match = source.text.line_span(hits[0].number).start;
+        let lead_in = first_match - source.text.line_span(context[0].start).start;
+        let mut next = free.start;
+        if lead_in > self.max_bytes / 2 {
+            next = next.max(source.text.line_at(first_match - self.max_bytes / 2));
+        }
+        for range in context {
             for number in range.start.max(next)..=range.end.min(free.end) {
                 let line = source.text.line_span(number);
                 bytes += line.len() + 1;

@@ -223,6 +223,12 @@ fn context_is_not_repeated_and_never_crowds_out_its_match() {
             .jg(&["grep", "-W", "needle"])
             .says("3002:    needle")
     );
+    let fitting = format!("def d():\n{}    late\n", "    step(argument)\n".repeat(300));
+    project.write("d.py", &fitting);
+    assert_eq!(
+        project.read_json(&["grep", "-W", "late"]).source() + "\n",
+        fitting
+    );
     let near = project.jg(&["grep", "-C2", "pin"]).stdout;
     assert_eq!(
         (near.matches("pin").count(), near.matches("def c").count()),
