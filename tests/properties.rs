@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use jg::cancel::Cancel;
-use jg::code::{Class, default_policy};
+use jg::code::default_policy;
 use jg::jev::{Batch, Criterion, Item, Limits};
 use jg::judge::preview::{self, json_bytes};
 use jg::lines::Text;
@@ -74,8 +74,8 @@ fn no_preview_passes_its_budget() {
     let ranked = Ranked::scan(Arc::new(workspace), query, &Cancel::default());
     let inventory = &ranked.corpus.inventory;
     for id in inventory.top().files() {
-        let file = ranked.match_whole(id).unwrap();
-        let probabilities = ranked.ranking.unit_probabilities(&file, Class::Source);
+        let file = ranked.scorer().match_parsed(id).unwrap();
+        let probabilities = ranked.scorer().probabilities(&file);
         let budget = random.usize(8..2_000);
         let sampled = vec![Arc::clone(&file.source); random.usize(1..9)];
         let mut previews = vec![

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use jg::cancel::Cancel;
-use jg::code::{Class, Secrets, default_policy};
+use jg::code::{Secrets, default_policy};
 use jg::jev::{
     Batch, Cache, Client, ClientSettings, Endpoint, Item, Limits, Probability, Provider,
 };
@@ -62,8 +62,11 @@ fn budget(c: &mut Criterion) {
     for size in TEXT_BYTES {
         let tree = Tree::new(1, size);
         let ranked = Ranked::scan(Arc::clone(&tree.workspace), query(), &Cancel::default());
-        let file = ranked.match_whole(ranked.ranking.best[0].id).unwrap();
-        let probabilities = ranked.ranking.unit_probabilities(&file, Class::Source);
+        let file = ranked
+            .scorer()
+            .match_parsed(ranked.ranking.best[0].id)
+            .unwrap();
+        let probabilities = ranked.scorer().probabilities(&file);
         time(c, "budget/fit", bytes(size), || {
             preview::fit(black_box(file.source.text.as_str()), size)
         });
@@ -202,6 +205,7 @@ fn whole_search(c: &mut Criterion) {
                 Arc::clone(&tree.workspace),
                 query(),
                 None,
+                None,
                 &Cancel::default(),
             )
         });
@@ -267,6 +271,7 @@ fn judged_search(tree: &Tree, endpoint: &Endpoint) -> Report {
         Arc::clone(&tree.workspace),
         query(),
         Some(&Judge { client, plan }),
+        None,
         &cancel,
     )
 }

@@ -2,20 +2,31 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::slice;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use jg::cancel::Cancel;
+use jg::code::{Corpus, SourceFile, default_policy};
 use jg::lines::LineRange;
+use jg::workspace::Workspace;
 use serde::Deserialize;
+
+const SHORT_LINES: usize = 60;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct Case {
     pub id: String,
     /// A folder of the corpora, named `PROJECT-VERSION`.
     pub corpus: String,
+    /// Where the corpus comes from, if from git: `OWNER/NAME`, and a commit.
+    pub repo: Option<String>,
+    pub commit: Option<String>,
     /// The folder to search, within the corpus. Labelled paths are relative to it.
     #[serde(default)]
     pub root: PathBuf,
     pub query: String,
+    /// None if the corpus has no answer.
     pub files: Vec<PathBuf>,
     /// Files that help, but are not required.
     #[serde(default)]
@@ -27,6 +38,8 @@ pub struct Case {
     /// The set that it is reported in: its file's name, unless it was derived.
     #[serde(skip)]
     pub set: String,
+    /// The kind of question, by which a set's figures are also given.
+    pub category: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -38,6 +51,15 @@ pub struct Label {
 }
 
 impl Label {
+    pub fn new(file: &SourceFile, name: &str, lines: LineRange) -> Self {
+        Self {
+            file: file.path.clone(),
+            name: name.into(),
+            start: lines.start,
+            end: lines.end,
+        }
+    }
+
     pub fn lines(&self) -> LineRange {
         LineRange {
             start: self.start,
@@ -45,21 +67,56 @@ impl Label {
         }
     }
 
-    /// Whether a unit is mostly inside it, or is its namesake with long leading comments.
-    pub fn is(&self, name: &str, lines: LineRange) -> bool {
+    /// Whether a unit is mostly inside it, is its namesake with long leading comments, or is a short
+    /// declaration around it.
+    pub fn is_pointed_at_by(&self, name: &str, lines: LineRange) -> bool {
         let shared = self.lines().overlap(lines);
-        2 * shared >= lines.count() || shared > 0 && name == self.name
+        let is_around = shared == self.lines().count() && lines.count() <= SHORT_LINES;
+        2 * shared >= lines.count() || shared > 0 && name == self.name || is_around
     }
 }
 
 impl Case {
+    /// Another question about the same corpus, with no labels yet.
+    pub fn asked(&self, set: &str, query: &str) -> Self {
+        Self {
+            id: query.into(),
+            corpus: self.corpus.clone(),
+            root: self.root.clone(),
+            query: query.into(),
+            set: set.into(),
+            ..Self::default()
+        }
+    }
+
+    pub fn open_workspace(&self) -> Result<Arc<Workspace>> {
+        Ok(Arc::new(Workspace::open(
+            slice::from_ref(&self.root),
+            default_policy(),
+        )?))
+    }
+
+    pub fn open_corpus(&self) -> Result<Corpus> {
+        let workspace = self.open_workspace()?;
+        let (inventory, _) = workspace.walk(|| (), &Cancel::default());
+        Ok(Corpus::new(workspace, inventory))
+    }
+
     /// The same case, asked by its first line alone.
     pub fn title(self) -> Self {
         Self {
             query: self.query.trim().lines().next().unwrap_or_default().into(),
-            set: "titles".into(),
             ..self
         }
+    }
+
+    /// The groups whose figures it counts in.
+    pub fn groups(&self) -> impl Iterator<Item = String> {
+        let of_category = self
+            .category
+            .as_ref()
+            .map(|it| format!("{}/{it}", self.set));
+        [self.set.clone()].into_iter().chain(of_category)
     }
 
     /// Versions of one project, and crates of one family, are held out together.

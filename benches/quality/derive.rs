@@ -1,36 +1,48 @@
-//! Makes cases of kinds that the labelled sets lack, from the corpora themselves: a pasted error
-//! message, a bare symbol, and a phrase with some of the words of a name. Without them no weight
-//! could learn to serve those questions.
+//! Makes cases of kinds that the labelled sets have too few of. From the corpora: a pasted message, a
+//! bare symbol, a setting and a request. From the cases: a report's title alone, a question asked of
+//! the wrong project, where it has no answer, and one asked of a single folder, which may have none.
 
 use std::collections::BTreeMap;
-use std::slice;
-use std::sync::{Arc, LazyLock};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::Result;
 use jg::cancel::Cancel;
-use jg::code::{Class, Corpus, default_policy};
+use jg::code::Class;
 use jg::syntax::Symbol;
-use jg::words::words;
-use jg::workspace::Workspace;
+use rayon::prelude::*;
 use regex::Regex;
 
 use crate::cases::{Case, Label};
 
 const MESSAGES: &str = "messages";
 const SYMBOLS: &str = "symbols";
-/// These teach only which unit of a file is meant. For files, people's own questions do better.
-pub const PHRASES: &str = "phrases";
+const SETTINGS: &str = "settings";
+const ROUTES: &str = "routes";
+/// Nobody asked these, and each is settled by a signal of its own.
+pub const MADE_FROM_SOURCE: [&str; 4] = [MESSAGES, SYMBOLS, SETTINGS, ROUTES];
+pub const TITLES: &str = "titles";
+pub const ELSEWHERE: &str = "elsewhere";
+pub const NARROWED: &str = "narrowed";
 
-const CASES_PER_SET: usize = 6;
+/// For each project.
+const CASES_PER_SET: usize = 4;
 
 static MESSAGE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern =
-        r#"(?i)(?:err|raise|throw|fail|panic|warn)\w*[^"\n]*\n?\s*"([A-Za-z][^"\\\n]{24,100})""#;
+    regex(r#"(?i)(?:err|raise|throw|fail|panic|warn)\w*[^"\n]*\n?\s*"([A-Za-z][^"\\\n]{24,100})""#)
+});
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| regex(r"%\(\w+\)\w|%\w+|\$?\{[^}]*\}"));
+/// A flag, an environment variable or a dotted key, in quotes.
+static KEY: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r#"["'](--[a-z][a-z-]{4,}|[A-Z]{2,}(?:_[A-Z]+)+|[a-z]{3,}[.-][a-z][A-Za-z_-]{4,})["']"#)
+});
+static ROUTE: LazyLock<Regex> =
+    LazyLock::new(|| regex(r#"["'`]((?:/(?:[a-z_-]{3,}|:\w+|\$?\{\w+\}|<[\w:]+>)){2,}/?)["'`]"#));
+static ROUTE_VALUE: LazyLock<Regex> = LazyLock::new(|| regex(r"<[\w:]+>|:\w+|\$?\{\w+\}"));
+
+fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is a constant")
-});
-static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"%\(\w+\)\w|%\w+|\$?\{[^}]*\}").expect("the pattern is a constant")
-});
+}
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Question {
@@ -38,29 +50,86 @@ struct Question {
     text: String,
 }
 
-/// A few cases of each set for every project, the same in every run.
+/// The same in every run.
 pub fn cases(labelled: &[Case]) -> Result<Vec<Case>> {
     let projects: BTreeMap<_, _> = labelled.iter().map(|it| (it.project(), it)).collect();
-    let mut random = fastrand::Rng::with_seed(0);
+    let of_project = |(seed, model): (usize, &&Case)| {
+        let mut random = fastrand::Rng::with_seed(seed as u64);
+        let mut cases = from_source(model, &mut random)?;
+        cases.extend(from_elsewhere(model, labelled, &mut random));
+        cases.extend(narrowed(model, labelled, &mut random));
+        Ok(cases)
+    };
+    let models: Vec<&Case> = projects.into_values().collect();
+    let derived: Result<Vec<Vec<Case>>> = models.par_iter().enumerate().map(of_project).collect();
+    let reports = labelled
+        .iter()
+        .filter(|case| case.query.trim().contains('\n'));
+    let titles = reports.step_by(2).cloned().map(|case| Case {
+        set: TITLES.into(),
+        category: None,
+        ..case.title()
+    });
+    Ok(derived?.into_iter().flatten().chain(titles).collect())
+}
+
+fn from_elsewhere(model: &Case, labelled: &[Case], random: &mut fastrand::Rng) -> Vec<Case> {
+    let foreign = labelled
+        .iter()
+        .filter(|it| it.project() != model.project() && !it.declarations.is_empty());
+    let chosen = random.choose_multiple(foreign, CASES_PER_SET).into_iter();
+    chosen
+        .map(|case| model.asked(ELSEWHERE, &case.query))
+        .collect()
+}
+
+/// Each title is asked of the folder with its answer, and of the folder with another case's.
+fn narrowed(model: &Case, labelled: &[Case], random: &mut fastrand::Rng) -> Vec<Case> {
+    let own = labelled
+        .iter()
+        .filter(|it| it.project() == model.project() && !it.declarations.is_empty());
+    let chosen = random.choose_multiple(own, 2 * CASES_PER_SET);
     let mut cases = Vec::new();
-    for model in projects.into_values() {
-        let answers = answers_by_question(model)?;
-        for set in [MESSAGES, SYMBOLS, PHRASES] {
-            let with_one_answer = answers
-                .iter()
-                .filter(|(question, labels)| question.set == set && labels.len() == 1);
-            for (question, labels) in random.choose_multiple(with_one_answer, CASES_PER_SET) {
-                cases.push(Case {
-                    id: question.text.clone(),
-                    corpus: model.corpus.clone(),
-                    root: model.root.clone(),
-                    query: question.text.clone(),
-                    files: vec![labels[0].file.clone()],
-                    declarations: labels.clone(),
-                    set: set.into(),
-                    ..Case::default()
-                });
-            }
+    for (case, other) in chosen.iter().zip(chosen.iter().cycle().skip(1)) {
+        let folders = [case, other].map(|it| it.declarations[0].file.parent());
+        let present = folders
+            .into_iter()
+            .flatten()
+            .filter(|it| case.root.join(it).is_dir());
+        cases.extend(present.map(|folder| asked_of_folder(case, folder)));
+    }
+    cases
+}
+
+fn asked_of_folder(case: &Case, folder: &Path) -> Case {
+    let within = |file: &PathBuf| Some(file.strip_prefix(folder).ok()?.to_owned());
+    let relabel = |label: &Label| {
+        Some(Label {
+            file: within(&label.file)?,
+            ..label.clone()
+        })
+    };
+    Case {
+        root: case.root.join(folder),
+        files: case.files.iter().filter_map(within).collect(),
+        declarations: case.declarations.iter().filter_map(relabel).collect(),
+        ..case.asked(NARROWED, &case.query).title()
+    }
+}
+
+fn from_source(model: &Case, random: &mut fastrand::Rng) -> Result<Vec<Case>> {
+    let answers = answers_by_question(model)?;
+    let mut cases = Vec::new();
+    for set in MADE_FROM_SOURCE {
+        let with_one_answer = answers
+            .iter()
+            .filter(|(question, labels)| question.set == set && labels.len() == 1);
+        for (question, labels) in random.choose_multiple(with_one_answer, CASES_PER_SET) {
+            cases.push(Case {
+                files: vec![labels[0].file.clone()],
+                declarations: labels.clone(),
+                ..model.asked(set, &question.text)
+            });
         }
     }
     Ok(cases)
@@ -69,9 +138,7 @@ pub fn cases(labelled: &[Case]) -> Result<Vec<Case>> {
 /// Every question that can be made from the source of `model`'s corpus, with the units that answer it.
 fn answers_by_question(model: &Case) -> Result<BTreeMap<Question, Vec<Label>>> {
     let cancel = Cancel::default();
-    let workspace = Workspace::open(slice::from_ref(&model.root), default_policy())?;
-    let (inventory, _) = workspace.walk(|| (), &cancel);
-    let corpus = Corpus::new(Arc::new(workspace), inventory);
+    let corpus = model.open_corpus()?;
     let source = corpus
         .inventory
         .top()
@@ -86,12 +153,11 @@ fn answers_by_question(model: &Case) -> Result<BTreeMap<Question, Vec<Label>>> {
                 continue;
             };
             for question in questions_about(symbol, &file.text[unit.span.clone()]) {
-                answers.entry(question).or_default().push(Label {
-                    file: file.path.clone(),
-                    name: symbol.label.clone(),
-                    start: unit.lines.start,
-                    end: unit.lines.end,
-                });
+                answers.entry(question).or_default().push(Label::new(
+                    &file,
+                    &symbol.label,
+                    unit.lines,
+                ));
             }
         }
     }
@@ -111,16 +177,21 @@ fn questions_about(symbol: &Symbol, source: &str) -> Vec<Question> {
             }
         }
     }
+    for groups in KEY.captures_iter(source) {
+        ask(SETTINGS, format!("{}=20", &groups[1]));
+    }
+    for groups in ROUTE
+        .captures_iter(source)
+        .filter(|it| ROUTE_VALUE.is_match(&it[1]))
+    {
+        ask(
+            ROUTES,
+            format!("GET {}", ROUTE_VALUE.replace_all(&groups[1], "417")),
+        );
+    }
     let name = &symbol.name.own;
     if (symbol.kind.is_function() || symbol.kind.is_type()) && name.len() > 5 {
         ask(SYMBOLS, name.clone());
-    }
-    let words: Vec<String> = words(name).map(str::to_lowercase).collect();
-    if words.len() > 2 {
-        ask(
-            PHRASES,
-            format!("where is {} handled", words[1..].join(" ")),
-        );
     }
     questions
 }

@@ -1,7 +1,9 @@
 //! Measures how well `jg` ranks on labelled cases, and fits the ranking's weights to them.
 
 mod cases;
+mod commits;
 mod derive;
+mod figures;
 mod fit;
 mod samples;
 mod score;
@@ -23,7 +25,7 @@ enum Command {
         /// Ask only each question's first line
         #[arg(long)]
         titles: bool,
-        /// Name the cases whose files are not all in the first five
+        /// Name the cases with no labelled declaration in the first three
         #[arg(long)]
         misses: bool,
         /// Options for jg, after --
@@ -34,6 +36,9 @@ enum Command {
     Fit {
         #[command(flatten)]
         data: Data,
+        /// Also fit on commit subjects, from git directories at this path with {owner} and {name} filled in
+        #[arg(long, value_name = "PATH")]
+        git_dirs: Option<String>,
         /// Also show what leaving out each signal costs
         #[arg(long)]
         ablate: bool,
@@ -71,12 +76,18 @@ fn main() -> Result<()> {
         }
         Command::Fit {
             data,
+            git_dirs,
             ablate,
             write,
-        } => fit::run(
-            cases::load(&data.cases, &data.corpora)?,
-            ablate,
-            write.as_deref(),
-        ),
+        } => {
+            let labelled = cases::load(&data.cases, &data.corpora)?;
+            let derived = derive::cases(&labelled)?;
+            let commits = git_dirs.map_or(Ok(Vec::new()), |it| commits::cases(&labelled, &it))?;
+            fit::run(
+                [labelled, derived, commits].concat(),
+                ablate,
+                write.as_deref(),
+            )
+        }
     }
 }

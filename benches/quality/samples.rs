@@ -1,45 +1,47 @@
 //! Runs the library's own ranking on a case, and keeps the signals of the rivals that it weighed.
 
-use std::slice;
-use std::sync::Arc;
-
 use anyhow::Result;
 use jg::cancel::Cancel;
-use jg::code::default_policy;
 use jg::rank::signals::Signals;
-use jg::rank::{Candidate, Query};
+use jg::rank::{Candidate, Query, RankedUnit, TRUSTED_UNITS};
 use jg::search::Ranked;
-use jg::workspace::Workspace;
 
-use crate::cases::{Case, Label};
-use crate::softmax::{Contest, Rival};
+use crate::cases::Case;
+use crate::derive;
+use crate::softmax::{Contest, Goal, Rival};
 
 /// The first pass is fitted against this many of the files that it turned away, too.
 const TURNED_AWAY: usize = 200;
+/// Units further down are too unlikely to move a weight, unless they are labelled.
+const RIVAL_UNITS: usize = 150;
 /// What a secondary file counts for beside a required one.
 const SECONDARY: f32 = 0.3;
 
-/// One case's contests, for each of the three tables of weights.
+/// One case's contest for each table of weights, if its labels say who should win that.
 pub struct Samples {
-    pub scan: Contest,
-    pub file: Contest,
-    pub units: Vec<Contest>,
+    pub scan: Option<Contest>,
+    pub file: Option<Contest>,
+    pub unit: Option<Contest>,
+    pub confidence: Option<Contest>,
 }
 
 pub fn of(case: &Case) -> Result<Samples> {
-    let workspace = Workspace::open(slice::from_ref(&case.root), default_policy())?;
-    let ranked = Ranked::scan(
-        Arc::new(workspace),
-        Query::new(&case.query)?,
-        &Cancel::default(),
-    );
-    let sampler = Sampler { case, ranked };
-    let ranking = &sampler.ranked.ranking;
-    let candidates = ranking.best.iter().chain(&ranking.rest);
+    let query = Query::new(&case.query)?;
+    let sampler = Sampler {
+        case,
+        ranked: Ranked::scan(case.open_workspace()?, query, &Cancel::default()),
+    };
+    let has_answer = !case.files.is_empty();
+    let has_units = !case.declarations.is_empty();
+    // A narrowed case only repeats another's contests, with fewer rivals.
+    let is_new = case.set != derive::NARROWED;
     Ok(Samples {
-        scan: sampler.first_pass(),
-        file: sampler.rerank(),
-        units: candidates.filter_map(|file| sampler.units(file)).collect(),
+        scan: (has_answer && is_new).then(|| sampler.first_pass()),
+        file: (has_answer && is_new).then(|| sampler.rerank()),
+        unit: (has_units && is_new).then(|| sampler.units()),
+        confidence: (has_units || !has_answer)
+            .then(|| sampler.confidence())
+            .flatten(),
     })
 }
 
@@ -58,7 +60,7 @@ impl Sampler<'_> {
             signals: file.scan.values().collect(),
             worth: self.worth(file),
         });
-        self.contest_of_files(rivals.collect())
+        self.contest(Goal::AllFiles, rivals.collect())
     }
 
     fn rerank(&self) -> Contest {
@@ -66,42 +68,53 @@ impl Sampler<'_> {
             signals: file.scan.values().chain(file.rerank.values()).collect(),
             worth: self.worth(file),
         });
-        self.contest_of_files(rivals.collect())
+        self.contest(Goal::AllFiles, rivals.collect())
     }
 
-    /// `None` unless the file is required, and has a labelled declaration.
-    fn units(&self, file: &Candidate) -> Option<Contest> {
-        let path = self.ranked.corpus.path(file.id);
-        let labels: Vec<&Label> = self
-            .case
-            .declarations
-            .iter()
-            .filter(|it| it.file == path)
-            .collect();
-        if labels.is_empty() || self.worth(file) < 1.0 {
-            return None;
-        }
-        let file = self.ranked.match_whole(file.id)?;
+    fn units(&self) -> Contest {
         let mut rivals = Vec::new();
-        for (unit, signals) in file
-            .outline
-            .units()
-            .iter()
-            .zip(self.ranked.ranking.unit_signals(&file))
-        {
-            let name = file
-                .outline
-                .symbol_of(unit)
-                .map_or("", |symbol| &symbol.label);
-            rivals.push(Rival {
-                signals: signals.values().collect(),
-                worth: labels.iter().any(|label| label.is(name, unit.lines)).into(),
-            });
+        for (place, unit) in self.ranked.ranking.units.all().iter().enumerate() {
+            let is_labelled = self.is_labelled(unit);
+            if place < RIVAL_UNITS || is_labelled {
+                rivals.push(Rival {
+                    signals: unit.signals.values().collect(),
+                    worth: is_labelled.into(),
+                });
+            }
         }
-        Some(Contest {
-            required: rivals.iter().filter(|it| it.worth > 0.0).count().max(1),
-            secondary: 0,
-            ..self.contest_of_files(rivals)
+        self.contest(Goal::AnyUnit, rivals)
+    }
+
+    /// Being right competes with being wrong, whose signals are all zero.
+    fn confidence(&self) -> Option<Contest> {
+        let ranking = &self.ranked.ranking;
+        let signals: Vec<f32> = ranking.confidence_signals()?.values().collect();
+        let mut trusted = ranking.units.best().take(TRUSTED_UNITS);
+        let is_right = trusted.any(|unit| self.is_labelled(unit));
+        let wrong = Rival {
+            signals: vec![0.0; signals.len()],
+            worth: (!is_right).into(),
+        };
+        let right = Rival {
+            signals,
+            worth: is_right.into(),
+        };
+        Some(self.contest(Goal::RightOrWrong, vec![right, wrong]))
+    }
+
+    fn is_labelled(&self, unit: &RankedUnit) -> bool {
+        let corpus = &self.ranked.corpus;
+        let path = corpus.path(unit.id.file);
+        let mut labels = self.case.declarations.iter().filter(|it| it.file == path);
+        labels.any(|label| {
+            let source = corpus.open(unit.id.file).expect("a corpus does not change");
+            let outline = source.outline_around(&[], &Cancel::default());
+            let outline = outline.expect("nothing cancels it");
+            let symbol = outline
+                .unit_at(unit.id.start)
+                .and_then(|it| outline.symbol_of(it));
+            let name = symbol.map_or("", |symbol| &symbol.label);
+            label.is_pointed_at_by(name, source.text.lines_of(&unit.id.span()))
         })
     }
 
@@ -116,14 +129,11 @@ impl Sampler<'_> {
         }
     }
 
-    fn contest_of_files(&self, rivals: Vec<Rival>) -> Contest {
+    fn contest(&self, goal: Goal, rivals: Vec<Rival>) -> Contest {
         Contest {
+            goal,
             rivals,
-            required: self.case.files.len(),
-            secondary: self.case.also.len(),
-            length: self.ranked.ranking.query.wordiness(),
-            project: self.case.project().into(),
-            set: self.case.set.clone(),
+            wordiness: self.ranked.ranking.query.wordiness(),
         }
     }
 }

@@ -6,18 +6,22 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use jg::lines::LineRange;
+use jg::rank::TRUSTED_UNITS;
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::cases::{Case, Label};
+use crate::figures::Means;
 
-/// A declaration counts as shown if half of it is printed, or this many of its lines.
-const SHOWN_LINES: usize = 40;
+/// A declaration counts as printed if half of it is, or this many of its lines.
+const ENOUGH_LINES: usize = 40;
 
 #[derive(Deserialize)]
 struct Report {
     status: String,
     judge: String,
+    #[serde(rename = "match")]
+    strength: String,
     files: Vec<File>,
     stats: Value,
 }
@@ -49,69 +53,13 @@ impl Part {
     }
 }
 
-/// Named figures, in order of first use, each with its sum and count.
-#[derive(Default)]
-pub struct Means(Vec<(&'static str, f64, usize)>);
-
-impl Means {
-    pub fn add(&mut self, name: &'static str, value: f64) {
-        match self.0.iter_mut().find(|figure| figure.0 == name) {
-            Some((_, sum, count)) => (*sum, *count) = (*sum + value, *count + 1),
-            None => self.0.push((name, value, 1)),
-        }
-    }
-
-    pub fn add_share(&mut self, name: &'static str, holds: bool) {
-        self.add(name, 100.0 * f64::from(holds));
-    }
-
-    pub fn summary(&self) -> String {
-        let means = self
-            .0
-            .iter()
-            .map(|(name, sum, count)| format!("  {name} {:.1}", sum / *count as f64));
-        format!(
-            "cases {}{}",
-            self.0.first().map_or(0, |figure| figure.2),
-            means.collect::<String>()
-        )
-    }
-}
-
-/// Out of 100, for a ranking in which `useful` results could have been found.
-pub fn ndcg(ranked: impl Iterator<Item = bool>, useful: usize) -> f64 {
-    let gain = |rank: usize| 1.0 / (rank as f64 + 2.0).log2();
-    let found: f64 = ranked
-        .take(10)
-        .enumerate()
-        .filter(|(_, is_useful)| *is_useful)
-        .map(|(rank, _)| gain(rank))
-        .sum();
-    100.0 * found / (0..useful.clamp(1, 10)).map(gain).sum::<f64>()
-}
-
 pub fn run(jg: &Path, cases: &[Case], options: &[String], names_misses: bool) -> Result<()> {
-    let (mut means, mut judge) = (Means::default(), String::new());
+    let mut means = Means::default();
+    let mut judge = String::new();
     for case in cases {
-        let mut question = tempfile::tempfile()?;
-        question.write_all(case.query.as_bytes())?;
-        question.rewind()?;
-        let output = Command::new(jg)
-            .arg("--json")
-            .args(options)
-            .arg("-")
-            .current_dir(&case.root)
-            .stdin(question)
-            .output()?;
-        let failed = || {
-            format!(
-                "case {}: {}",
-                case.id,
-                String::from_utf8_lossy(&output.stderr)
-            )
-        };
-        let report: Report = serde_json::from_slice(&output.stdout).with_context(failed)?;
-        if !measure(case, &report, &mut means) && names_misses {
+        let report = search(jg, case, options)?;
+        report.add_figures(case, &mut means);
+        if names_misses && !case.declarations.is_empty() && !report.is_right(case) {
             eprintln!("{} {:?}", case.id, case.files);
         }
         judge = report.judge;
@@ -120,62 +68,73 @@ pub fn run(jg: &Path, cases: &[Case], options: &[String], names_misses: bool) ->
     Ok(())
 }
 
-/// Returns whether the labelled files are all in the first five.
-fn measure(case: &Case, report: &Report, means: &mut Means) -> bool {
-    let files = &report.files;
-    let within = |first| {
-        case.files
-            .iter()
-            .all(|path| files.iter().take(first).any(|file| file.path == *path))
-    };
-    [("file@1", 1), ("file@5", 5), ("file@10", 10)]
-        .into_iter()
-        .for_each(|(name, first)| means.add_share(name, within(first)));
-    let useful = files
-        .iter()
-        .map(|file| case.files.contains(&file.path) || case.also.contains(&file.path));
-    means.add("ndcg@10", ndcg(useful, case.files.len() + case.also.len()));
+fn search(jg: &Path, case: &Case, options: &[String]) -> Result<Report> {
+    let mut question = tempfile::tempfile()?;
+    question.write_all(case.query.as_bytes())?;
+    question.rewind()?;
+    let mut command = Command::new(jg);
+    command.arg("--json").args(options).arg("-");
+    let output = command.current_dir(&case.root).stdin(question).output()?;
+    let error = String::from_utf8_lossy(&output.stderr);
+    serde_json::from_slice(&output.stdout).with_context(|| format!("case {}: {error}", case.id))
+}
 
-    if !case.declarations.is_empty() {
-        let mut best: Vec<_> = files
-            .iter()
-            .flat_map(|file| {
-                file.declarations
-                    .iter()
-                    .map(move |found| (&file.path, found))
-            })
-            .collect();
-        best.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
-        let is_named = |label: &Label| {
-            best.iter()
-                .take(10)
-                .any(|(path, found)| **path == label.file && label.is(&found.name, found.lines()))
-        };
-        let is_shown = |label: &Label| {
-            let excerpts = files
-                .iter()
-                .filter(|file| file.path == label.file)
-                .flat_map(|file| &file.excerpts);
-            let printed: usize = excerpts
-                .map(|excerpt| excerpt.lines().overlap(label.lines()))
-                .sum();
-            printed >= SHOWN_LINES || 2 * printed >= label.lines().count()
-        };
-        means.add_share("decl@10", case.declarations.iter().all(is_named));
-        means.add_share("shown", case.declarations.iter().all(is_shown));
+impl Report {
+    fn add_figures(&self, case: &Case, means: &mut Means) {
+        means.count_case();
+        if !case.files.is_empty() {
+            let paths = self.files.iter().map(|file| &file.path);
+            let is_required: Vec<bool> = paths.clone().map(|it| case.files.contains(it)).collect();
+            let is_useful: Vec<bool> = paths
+                .map(|it| case.files.contains(it) || case.also.contains(it))
+                .collect();
+            means.add_files(case, &is_required, &is_useful);
+        }
+        if !case.declarations.is_empty() {
+            means.add_declarations(&self.which_are_labelled(case));
+            let is_answered = case.declarations.iter().any(|label| self.prints(label));
+            means.add_share("answered", is_answered);
+        }
+        if !case.declarations.is_empty() || case.files.is_empty() {
+            means.add_confidence(case, self.strength == "strong", self.is_right(case));
+        }
+        let excerpts = self.files.iter().flat_map(|file| &file.excerpts);
+        let source_bytes: usize = excerpts.map(|excerpt| excerpt.text.len()).sum();
+        means.add("source_kb", source_bytes as f64 / 1e3);
+        means.add_share("not_complete", self.status != "complete");
+        for name in ["requests", "input_tokens", "elapsed_ms"] {
+            means.add(name, self.stats[name].as_f64().unwrap_or_default());
+        }
     }
-    means.add(
-        "source_kb",
-        files
-            .iter()
-            .flat_map(|file| &file.excerpts)
-            .map(|excerpt| excerpt.text.len())
-            .sum::<usize>() as f64
-            / 1e3,
-    );
-    means.add_share("not_complete", report.status != "complete");
-    for name in ["requests", "input_tokens", "elapsed_ms"] {
-        means.add(name, report.stats[name].as_f64().unwrap_or_default());
+
+    /// For each declaration, best first.
+    fn which_are_labelled(&self, case: &Case) -> Vec<bool> {
+        let mut scored = Vec::new();
+        for file in &self.files {
+            for found in &file.declarations {
+                let mut labels = case.declarations.iter().filter(|it| it.file == file.path);
+                let is_labelled = labels.any(|it| it.is_pointed_at_by(&found.name, found.lines()));
+                scored.push((found.score, is_labelled));
+            }
+        }
+        scored.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+        scored
+            .into_iter()
+            .map(|(_, is_labelled)| is_labelled)
+            .collect()
     }
-    within(5)
+
+    fn is_right(&self, case: &Case) -> bool {
+        self.which_are_labelled(case)
+            .iter()
+            .take(TRUSTED_UNITS)
+            .any(|&it| it)
+    }
+
+    fn prints(&self, label: &Label) -> bool {
+        let own_file = self.files.iter().filter(|file| file.path == label.file);
+        let excerpts = own_file.flat_map(|file| &file.excerpts);
+        let printed: usize = excerpts.map(|it| it.lines().overlap(label.lines())).sum();
+        printed >= ENOUGH_LINES || 2 * printed >= label.lines().count()
+    }
 }

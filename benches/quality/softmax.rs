@@ -5,27 +5,35 @@
 use jg::rank::signals::softmax;
 
 /// Pulls weights towards zero, so that a class that is never the answer is demoted and not banished.
-const SHRINKAGE: f64 = 0.25;
+const SHRINKAGE: f64 = 0.2;
 /// Pulls a signal's two weights towards each other.
 const AGREEMENT: f64 = 0.25;
 const MAX_STEPS: usize = 40;
 /// A longer step of Newton's method overshoots.
 const MAX_STEP: f64 = 1.0;
-const CONVERGED: f64 = 2e-3;
+const CONVERGED: f64 = 5e-3;
 /// A rival this unlikely adds nothing to the curvature.
 const NEGLIGIBLE: f32 = 1e-5;
+/// Stands for a probability of zero, which has no logarithm.
+const TINY: f32 = 1e-9;
 /// A curvature so steep that no step moves its weight.
 const IMMOVABLE: f64 = 1e12;
 
-/// Files for one question, or units of one file.
+/// The rivals for one question.
 pub struct Contest {
+    pub goal: Goal,
     pub rivals: Vec<Rival>,
-    /// How many are labelled, counting those that never became rivals.
-    pub required: usize,
-    pub secondary: usize,
-    pub length: f32,
-    pub project: String,
-    pub set: String,
+    pub wordiness: f32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    /// Every labelled file should be likely.
+    AllFiles,
+    /// One labelled unit is enough, since it leads a reader to the others.
+    AnyUnit,
+    /// The first of two rivals is that the ranking is right.
+    RightOrWrong,
 }
 
 pub struct Rival {
@@ -55,25 +63,40 @@ impl Contest {
         self.rivals.iter().map(score).collect()
     }
 
-    /// The cross-entropy of `probabilities` with the labels. `None` if no rival is labelled.
+    /// How unlikely `probabilities` make the labels. `None` if no rival is labelled.
     pub fn loss(&self, probabilities: &[f32]) -> Option<f64> {
-        let pairs = self.targets()?.into_iter().zip(probabilities);
-        let terms = pairs.map(|(target, probability)| target * probability.max(1e-9).ln());
-        Some(-f64::from(terms.sum::<f32>()))
+        let targets = self.targets(probabilities)?;
+        let labelled = targets
+            .iter()
+            .zip(probabilities)
+            .filter(|&(&target, _)| target > 0.0);
+        let log_likelihood: f32 = match self.goal {
+            Goal::AnyUnit => labelled.map(|(_, it)| it).sum::<f32>().max(TINY).ln(),
+            _ => labelled
+                .map(|(target, it)| target * it.max(TINY).ln())
+                .sum(),
+        };
+        Some(-f64::from(log_likelihood))
     }
 
-    /// The probabilities that would be just right.
-    fn targets(&self) -> Option<Vec<f32>> {
-        let total: f32 = self.rivals.iter().map(|rival| rival.worth).sum();
-        (total > 0.0).then(|| self.rivals.iter().map(|it| it.worth / total).collect())
+    /// The probabilities that would be just right. If any labelled rival will do, they go to those
+    /// that are likeliest already.
+    fn targets(&self, probabilities: &[f32]) -> Option<Vec<f32>> {
+        let claim = |(rival, probability): (&Rival, &f32)| match self.goal {
+            Goal::AnyUnit => rival.worth * probability.max(TINY),
+            _ => rival.worth,
+        };
+        let claims: Vec<f32> = self.rivals.iter().zip(probabilities).map(claim).collect();
+        let total: f32 = claims.iter().sum();
+        (total > 0.0).then(|| claims.iter().map(|claim| claim / total).collect())
     }
 
-    /// How much the weight at `at`, a brief or a long one, counts for a question of this length.
+    /// How much the weight at `at`, a brief or a long one, counts for a question of this wordiness.
     fn share_of_weight(&self, at: usize, signals: usize) -> f64 {
         f64::from(if at < signals {
-            1.0 - self.length
+            1.0 - self.wordiness
         } else {
-            self.length
+            self.wordiness
         })
     }
 
@@ -92,7 +115,7 @@ impl Contest {
     fn derivatives(&self, weights: &Weights) -> Option<Derivatives> {
         let signals = weights.len() / 2;
         let probabilities = softmax(&self.scores(weights));
-        let wanted = self.mean_signals(&self.targets()?, signals);
+        let wanted = self.mean_signals(&self.targets(&probabilities)?, signals);
         let expected = self.mean_signals(&probabilities, signals);
         let mut found = Derivatives::zero(signals);
         found.slope = expected.iter().zip(wanted).map(|(a, b)| a - b).collect();
@@ -222,11 +245,8 @@ mod tests {
             });
             Contest {
                 rivals: rivals.collect(),
-                required: 1,
-                secondary: 0,
-                length: 0.0,
-                project: "p".into(),
-                set: "s".into(),
+                goal: Goal::AllFiles,
+                wordiness: 0.0,
             }
         };
         let contests: Vec<_> = (0..200).map(|_| contest()).collect();

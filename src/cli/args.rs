@@ -28,7 +28,7 @@ pub(super) struct SearchArgs {
     /// Show what the first requests would carry and the most that the search could cost; send nothing
     #[arg(long, help_heading = "Judge", conflicts_with_all = [
         "local", "trace", "files_with_matches", "vimgrep", "limit", "max_output_bytes", "max_source_bytes",
-        "no_line_number", "stats", "fail_if_empty",
+        "no_line_number", "stats", "brief", "fail_if_empty", "fail_if_weak",
     ])]
     pub dry_run: bool,
     /// Record each request and answer in FILE, as JSON lines
@@ -41,9 +41,15 @@ pub(super) struct SearchArgs {
     pub trace: Option<PathBuf>,
     #[command(flatten)]
     pub output: OutputArgs,
+    /// Print only the list, with one telling line for each declaration
+    #[arg(long, short = 'b', help_heading = "Output", conflicts_with_all = ["files_with_matches", "vimgrep", "max_source_bytes"])]
+    pub brief: bool,
     /// Exit 3 if the search is complete and found nothing
     #[arg(long, help_heading = "Output")]
     pub fail_if_empty: bool,
+    /// Exit 3 if the search is complete and found no strong match
+    #[arg(long, help_heading = "Output")]
+    pub fail_if_weak: bool,
 }
 
 #[derive(Debug, Args)]
@@ -133,7 +139,7 @@ pub(super) struct OutputArgs {
     /// Print path:line:column:text for each declaration, or with grep for each match
     #[arg(long, group = "format", conflicts_with_all = SHAPES_SOURCE)]
     pub vimgrep: bool,
-    /// List at most this many files
+    /// List at most this many files; a search then lists that many if it can
     #[arg(long, value_name = "FILES")]
     pub limit: Option<NonZeroUsize>,
     /// Keep the text report within N bytes, and JSON to the same source; 0 is no limit [default: 16000]

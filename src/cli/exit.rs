@@ -10,7 +10,7 @@ pub(super) enum Exit {
     Usage = 1,
     /// Something could not be read or judged. What was found is still printed.
     Incomplete = 2,
-    /// Nothing was found. A search says so only with `--fail-if-empty`.
+    /// Nothing was found. A search says so only with `--fail-if-empty` or `--fail-if-weak`.
     Empty = 3,
     Interrupted = 130,
 }

@@ -23,6 +23,7 @@ pub(super) fn options(args: &OutputArgs) -> Result<Options> {
             .max_output_bytes
             .map_or(DEFAULT_OUTPUT_BYTES, byte_limit),
         max_source_bytes: args.max_source_bytes.map_or(usize::MAX, byte_limit),
+        is_brief: false,
         line_numbers: !args.no_line_number,
         stats: args.stats,
         colour: match args.color {

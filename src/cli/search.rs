@@ -15,11 +15,15 @@ use super::{output, scope, watch};
 use crate::cancel::{Cancel, Stop};
 use crate::jev::Trace;
 use crate::rank::{MAX_QUERY_BYTES, QueryError};
-use crate::render::{self, Format};
+use crate::render::{self, Format, Options};
+use crate::report::Strength;
 use crate::search;
 
 pub(super) fn run(args: SearchArgs) -> Result<Exit> {
-    let options = output::options(&args.output)?;
+    let options = Options {
+        is_brief: args.brief,
+        ..output::options(&args.output)?
+    };
     let mut searcher = Searcher::new(&args.scope, &args.judge)?;
     if !args.dry_run {
         searcher.check_judge_options(&args.judge, args.trace.is_some())?;
@@ -55,17 +59,17 @@ pub(super) fn run(args: SearchArgs) -> Result<Exit> {
     let report = {
         let _deadline = searcher.start_clock(&cancel)?;
         let _progress = progress_line(judge.as_ref().map(|judge| Arc::clone(&judge.client)));
-        search::search(workspace, query, judge.as_ref(), &cancel)
+        let wanted_files = args.output.limit.map(Into::into);
+        search::search(workspace, query, judge.as_ref(), wanted_files, &cancel)
     };
 
     print(render::render(&report, options))?;
     for note in render::side_notes(&report, options) {
         warn(&note);
     }
-    Ok(Exit::new(
-        report.status,
-        args.fail_if_empty && report.files.is_empty(),
-    ))
+    let fails = args.fail_if_empty && report.files.is_empty()
+        || args.fail_if_weak && report.strength != Strength::Strong;
+    Ok(Exit::new(report.status, fails))
 }
 
 fn read_question(argument: &OsStr) -> Result<String> {

@@ -6,23 +6,25 @@ use std::borrow::Cow;
 use super::secrets::Audience;
 use super::source_file::SourceFile;
 use crate::lines::{LineRange, Span, Text, join_spans, line_around, overlapping};
-use crate::syntax::{Outline, RegionKind, Unit};
+use crate::syntax::{Outline, Unit};
 
 /// A unit within this size is shown whole.
 const WHOLE: Size = Size {
-    rows: 60,
-    bytes: 4_000,
+    rows: 120,
+    bytes: MAX_SHOWN_BYTES,
 };
+pub const MAX_SHOWN_BYTES: usize = 6_000;
 /// Of a longer one, this much is shown.
 const CONDENSED: Size = Size {
-    rows: 45,
+    rows: 50,
     bytes: 3_000,
 };
-/// A longer header line is minified code, and no help in finding one's way.
-const MAX_HEADER_BYTES: usize = 200;
+/// A comment of more lines than this gives way, all but its first few.
+const LONG_COMMENT_LINES: usize = 12;
+const OPENING_LINES: usize = 3;
 
 /// A gap this small costs less to show than to mark.
-pub const JOINED_GAP_BYTES: usize = 24;
+const JOINED_GAP_BYTES: usize = 24;
 /// An excerpt that would end this near the end of its line takes the rest, and so for its start.
 const LINE_SLACK_BYTES: usize = 160;
 
@@ -183,51 +185,43 @@ fn widen_to_lines(text: &Text, span: &Span) -> Span {
     start..end
 }
 
-/// What a search shows for a unit: the headers around it, and all of it or its best parts.
+/// What a search shows for a unit: all but the rest of any long comment, or else its best parts.
 pub fn spans_to_show(
     file: &SourceFile,
     outline: &Outline,
     unit: &Unit,
     relevance: Relevance,
 ) -> Vec<Span> {
-    let mut spans = headers(file, outline, unit);
-    if WHOLE.holds(unit) {
-        spans.push(unit.span.clone());
-    } else {
-        spans.extend(condense(file, outline, unit, CONDENSED, relevance));
-    }
-    spans
-}
-
-/// About how many bytes [`spans_to_show`] would give, without choosing them.
-pub fn estimated_bytes(file: &SourceFile, outline: &Outline, unit: &Unit) -> usize {
-    let body = if WHOLE.holds(unit) {
-        unit.span.len()
-    } else {
-        (unit.span.len() * CONDENSED.rows / unit.lines.count()).min(CONDENSED.bytes)
+    // The unit of a section or of a licence may be nothing but prose.
+    let spans = match outline.symbol_named_in(unit) {
+        Some(_) => without_long_comments(file, unit),
+        None => vec![unit.span.clone()],
     };
-    body + headers(file, outline, unit)
-        .iter()
-        .map(Span::len)
-        .sum::<usize>()
+    let rows: usize = spans.iter().map(|it| file.text.lines_of(it).count()).sum();
+    let bytes: usize = spans.iter().map(Span::len).sum();
+    let limit = if outline.is_loose_text(unit) {
+        CONDENSED
+    } else {
+        WHOLE
+    };
+    if rows <= limit.rows && bytes <= limit.bytes {
+        return spans;
+    }
+    condense(file, outline, unit, CONDENSED, relevance)
 }
 
-/// The lines that name the declarations around a unit, outermost first.
-fn headers(file: &SourceFile, outline: &Outline, unit: &Unit) -> Vec<Span> {
-    let lineage = unit.symbol.map(|id| outline.lineage(id));
-    (lineage.into_iter().flatten())
-        .filter(|symbol| {
-            symbol.kind.is_declaration()
-                || outline
-                    .symbol_of(unit)
-                    .is_some_and(|own| own.span == symbol.span)
-        })
-        .map(|symbol| {
-            file.text
-                .line_span(file.text.line_at(symbol.name.span.start))
-        })
-        .filter(|line| line.len() <= MAX_HEADER_BYTES && line.end < unit.span.start)
-        .collect()
+fn without_long_comments(file: &SourceFile, unit: &Unit) -> Vec<Span> {
+    let mut spans = Vec::new();
+    let mut start = unit.span.start;
+    for comment in join_spans(file.comments_in(&unit.span), "\n".len()) {
+        let lines = file.text.lines_of(&comment);
+        if lines.count() > LONG_COMMENT_LINES && lines.end < unit.lines.end {
+            spans.push(start..file.text.line_span(lines.start + OPENING_LINES - 1).end);
+            start = file.text.line_span(lines.end + 1).start;
+        }
+    }
+    spans.push(start..unit.span.end);
+    spans
 }
 
 /// All of a unit if it is within `size`, else its signature and the rows around what is sought.
@@ -244,7 +238,7 @@ pub fn condense(
     }
     let row_bytes = ROW_BYTES.min(size.bytes / 2).max(1);
     let rows: Vec<Span> = file.text.rows(unit.span.clone(), row_bytes).collect();
-    let mut weights = weigh_rows(&rows, &comment_spans(file, unit), relevance);
+    let mut weights = weigh_rows(&rows, &file.comments_in(&unit.span), relevance);
     if let Some(symbol) = outline.symbol_named_in(unit) {
         let signature = symbol.name.span.start..symbol.signature(&file.text).end;
         for (row, weight) in rows.iter().zip(&mut weights) {
@@ -299,19 +293,4 @@ fn worth_of_row(row: &Span, comments: &[Span]) -> f32 {
         Some(comment) if comment.start <= row.start => COMMENT_WEIGHT,
         _ => 1.0,
     }
-}
-
-/// The comments and docstrings of a unit that have their lines to themselves, with their indentation.
-fn comment_spans(file: &SourceFile, unit: &Unit) -> Vec<Span> {
-    let source = &file.text[unit.span.clone()];
-    let mut comments = Vec::new();
-    for region in file.language.lexicon.regions(source) {
-        let is_docstring = source[region.span.clone()].starts_with("\"\"\"");
-        let before = source[..region.span.start].trim_end_matches([' ', '\t']);
-        let opens_line = before.is_empty() || before.ends_with('\n');
-        if opens_line && (region.kind == RegionKind::Comment || is_docstring) {
-            comments.push(unit.span.start + before.len()..unit.span.start + region.span.end);
-        }
-    }
-    comments
 }

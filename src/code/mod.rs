@@ -4,6 +4,8 @@
 mod class;
 mod corpus;
 pub mod excerpt;
+mod path_index;
+pub mod places;
 mod recent;
 pub mod references;
 mod secrets;
@@ -11,5 +13,6 @@ mod source_file;
 
 pub use class::Class;
 pub use corpus::{Corpus, default_policy};
+pub use path_index::PathIndex;
 pub use secrets::{Audience, MASK, Secrets, mask_prose};
 pub use source_file::{SourceFile, UnitId};

@@ -8,7 +8,7 @@ use super::secrets::{Audience, MASK, Secrets};
 use crate::cancel::Cancel;
 use crate::lines::{Span, Text, join_spans, line_around};
 use crate::syntax::shape::MAX_LINE_BYTES;
-use crate::syntax::{Cancelled, Language, Name, Outline, SymbolId, Unit};
+use crate::syntax::{Cancelled, Language, Name, Outline, RegionKind, SymbolId, Unit};
 use crate::workspace::{FileId, content_hash};
 
 /// A file of this size is parsed whole in about the time that it takes to find what to leave out.
@@ -81,6 +81,21 @@ impl SourceFile {
 
     pub fn hash(&self) -> blake3::Hash {
         *self.hash.get_or_init(|| content_hash(self.text.as_str()))
+    }
+
+    /// The comments and docstrings in `span` that have their lines to themselves, with their indentation.
+    pub fn comments_in(&self, span: &Span) -> Vec<Span> {
+        let source = &self.text[span.clone()];
+        let mut comments = Vec::new();
+        for region in self.language.lexicon.regions(source) {
+            let is_docstring = source[region.span.clone()].starts_with("\"\"\"");
+            let before = source[..region.span.start].trim_end_matches([' ', '\t']);
+            let opens_line = before.is_empty() || before.ends_with('\n');
+            if opens_line && (region.kind == RegionKind::Comment || is_docstring) {
+                comments.push(span.start + before.len()..span.start + region.span.end);
+            }
+        }
+        comments
     }
 
     /// The text of `span`, as `audience` may see it.

@@ -12,7 +12,7 @@ use super::verdicts::Subject;
 use crate::cancel::Cancel;
 use crate::code::references::Origin;
 use crate::code::{Corpus, UnitId};
-use crate::rank::{MatchedFile, Ranking};
+use crate::rank::{MatchedFile, Ranking, UnitScorer};
 use crate::syntax::Unit;
 use crate::workspace::FileId;
 
@@ -30,16 +30,20 @@ pub(super) struct Context<'a> {
 }
 
 impl Context<'_> {
+    pub fn scorer(&self) -> UnitScorer<'_> {
+        self.ranking.unit_scorer(self.corpus, self.cancel)
+    }
+
     /// A file, parsed. `None` if it is lost or the search is cancelled.
     pub fn parsed(&self, file: FileId) -> Option<MatchedFile> {
-        self.ranking.match_parsed(self.corpus, file, self.cancel)
+        self.scorer().match_parsed(file)
     }
 
     /// A file with its rough outline, which is enough for a brief preview.
     pub fn unparsed(&self, file: FileId) -> Option<MatchedFile> {
         let source = self.corpus.open(file)?;
         let outline = source.rough_outline();
-        Some(self.ranking.match_file(source, outline))
+        Some(self.scorer().match_file(source, outline))
     }
 
     pub fn origin(&self, id: UnitId) -> Option<Origin> {
@@ -54,8 +58,7 @@ impl Context<'_> {
     }
 
     pub fn unit_probabilities(&self, file: &MatchedFile) -> Vec<f32> {
-        self.ranking
-            .unit_probabilities(file, self.corpus.class(file.source.id))
+        self.scorer().probabilities(file)
     }
 
     /// `queue` in batches of growing size, until the search is cancelled.

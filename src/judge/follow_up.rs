@@ -59,7 +59,7 @@ fn selected_code(context: &Context, selected: &[UnitId]) -> (Vec<Origin>, Vec<Va
     let mut bodies = Vec::new();
     for origin in selected.iter().filter_map(|&id| context.origin(id)) {
         let file = context
-            .ranking
+            .scorer()
             .match_file(origin.file.clone(), origin.outline.clone());
         let body = preview::body(&file, &origin.unit, sizes.unit_bytes);
         if !room.take(body.to_string().len()) {

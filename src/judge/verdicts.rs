@@ -10,7 +10,7 @@ use super::prompts;
 use crate::code::UnitId;
 use crate::code::references::Relation;
 use crate::jev::{Answers, Criterion, Fault, Outcome};
-use crate::rank::Candidate;
+use crate::rank::{Candidate, STRONG};
 use crate::report::Role;
 use crate::workspace::{Directory, FileId};
 
@@ -18,8 +18,6 @@ use crate::workspace::{Directory, FileId};
 pub const PASS: f32 = 0.5;
 /// A unit above this is worth pointing at.
 pub const LEAD: f32 = 0.25;
-/// A body that reaches this ends the search for files.
-const CONFIDENT: f32 = 0.7;
 /// No answer counts as surer than this, either way.
 const MAX_CERTAINTY: f32 = 0.98;
 
@@ -355,9 +353,15 @@ impl Verdicts {
         above.into_iter().map(|(id, _)| id).collect()
     }
 
+    /// The judge's best answer about a body.
+    pub fn confidence(&self) -> f32 {
+        let best_bodies = self.files.values().map(FileVerdicts::best_body);
+        best_bodies.filter_map(Verdict::answer).fold(0.0, f32::max)
+    }
+
+    /// That ends the search for files.
     pub fn is_confident(&self) -> bool {
-        let mut best_bodies = self.files.values().map(FileVerdicts::best_body);
-        best_bodies.any(|body| body.answer() >= Some(CONFIDENT))
+        self.confidence() >= STRONG
     }
 
     fn directory_mut(&mut self, directory: Directory) -> &mut Verdict {

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::places::{Pasted, Place};
+use super::pasted::Pasted;
+use crate::code::places::Place;
 use crate::syntax::shape;
 
 const NO_FILE: &str = "/dev/null";

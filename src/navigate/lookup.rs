@@ -40,9 +40,10 @@ pub struct SoughtName {
 impl SoughtName {
     pub fn new(typed: &str) -> Self {
         let bare = typed.trim().trim_matches('`');
-        let bare = bare.strip_suffix("()").unwrap_or(bare);
-        // Go writes `(*Pool).open`.
-        let parts: Vec<String> = (bare.split(['.', ':', '#']))
+        let bare = without_arity(bare.strip_suffix("()").unwrap_or(bare));
+        // Go writes `net/db.(*Pool).open`, and PHP `Db\Pool->open`.
+        let parts: Vec<String> = (bare.split(['.', ':', '#', '/', '\\']))
+            .flat_map(|part| part.split("->"))
             .map(|part| {
                 part.strip_prefix("(*")
                     .map_or(part, |it| it.trim_end_matches(')'))
@@ -124,6 +125,14 @@ impl SoughtName {
             }
         }
         true
+    }
+}
+
+/// Elixir and Erlang write `open/2`.
+fn without_arity(name: &str) -> &str {
+    match name.rsplit_once('/') {
+        Some((name, arity)) if arity.parse::<u8>().is_ok() => name,
+        _ => name,
     }
 }
 

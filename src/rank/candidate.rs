@@ -10,13 +10,17 @@ use crate::workspace::FileId;
 pub struct Candidate {
     pub id: FileId,
     pub class: Class,
+    /// Its family of languages, if it has one.
+    pub(super) family: Option<&'static str>,
+    /// The names that it puts beside the query's route, and how well that agrees.
+    pub(super) handlers: Vec<(String, f32)>,
     pub scan: ScanSignals,
     pub rerank: RerankSignals,
-    /// The share of the headline's weight that its path and its best forty lines have together.
-    pub coverage: f32,
     pub score: f32,
     /// That this is the file sought. They sum to 1 over [`Ranking::best`](super::Ranking::best).
     pub probability: f32,
+    /// The same before its units were weighed, which is what they are weighed by.
+    pub(super) probability_by_text: f32,
     /// As in a [`Group`](super::Group).
     pub copies: Vec<FileId>,
     pub look_alikes: Vec<FileId>,

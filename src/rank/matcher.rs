@@ -1,11 +1,12 @@
 //! Finds the query's terms in text, at the starts of words.
 
-use aho_corasick::AhoCorasick;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::hits::Hit;
 use super::starts::{Start, Starts};
+use super::synonyms;
 use super::terms::{self, MAX_TERM_BYTES, Term, TermId};
+use super::verbatim::VerbatimTerms;
 use crate::words::{word_end, words};
 
 /// The memo's size as a power of two: for a whole tree's distinct candidate words, and for a few files'.
@@ -28,14 +29,7 @@ pub struct Matcher {
     /// The starts of stems, each with the letters that can follow it, so that `query` followed by `set`
     /// is tried as `queryset`.
     beginnings: FxHashMap<Vec<u8>, u32>,
-    foreign: Option<ForeignTerms>,
-}
-
-/// Terms that are not ASCII, which are looked for anywhere and not only where words start.
-struct ForeignTerms {
-    patterns: AhoCorasick,
-    /// Which term each pattern is.
-    ids: Vec<TermId>,
+    verbatim: Option<VerbatimTerms>,
 }
 
 impl Matcher {
@@ -52,7 +46,7 @@ impl Matcher {
         }
         Self {
             starts: Starts::new(&forms),
-            foreign: ForeignTerms::new(terms),
+            verbatim: VerbatimTerms::new(terms),
             stems,
             beginnings,
         }
@@ -101,49 +95,23 @@ impl Matcher {
     }
 }
 
-impl ForeignTerms {
-    fn new(terms: &[Term]) -> Option<Self> {
-        let mut patterns = Vec::new();
-        let mut ids = Vec::new();
-        for (id, Term { stem, .. }) in (0..=TermId::MAX)
-            .zip(terms)
-            .filter(|(_, term)| !term.stem.is_ascii())
-        {
-            let (first, rest) = stem.split_at(stem.ceil_char_boundary(1));
-            let capitalised = first.to_uppercase() + rest;
-            for spelling in FxHashSet::from_iter([stem.clone(), capitalised, stem.to_uppercase()]) {
-                patterns.push(spelling);
-                ids.push(id);
-            }
-        }
-        if patterns.is_empty() {
-            return None;
-        }
-        Some(Self {
-            patterns: AhoCorasick::new(patterns).ok()?,
-            ids,
-        })
-    }
-
-    fn hits(&self, text: &[u8]) -> impl Iterator<Item = Hit> {
-        self.patterns.find_overlapping_iter(text).map(|found| Hit {
-            at: found.start() as u32,
-            term: self.ids[found.pattern().as_usize()],
-        })
-    }
-}
-
-/// The term that each stem stands for, with abbreviations and what they abbreviate.
+/// The term that each stem stands for, with the other spellings of each.
 fn ascii_stems(terms: &[Term]) -> FxHashMap<String, TermId> {
     let numbered = (0..=TermId::MAX).zip(terms);
-    let mut stems: FxHashMap<_, _> = numbered
-        .filter(|(_, term)| term.stem.is_ascii())
+    let ascii = numbered.filter(|(_, term)| !term.is_verbatim());
+    let mut stems: FxHashMap<_, _> = (ascii.clone())
         .map(|(id, term)| (term.stem.clone(), id))
         .collect();
-    for (short, long) in terms::abbreviations() {
-        if let Some(&id) = stems.get(&short).or(stems.get(&long)) {
-            stems.entry(short).or_insert(id);
-            stems.entry(long).or_insert(id);
+    for (id, term) in ascii {
+        if let Some(stem) = synonyms::american_stem(&term.word.to_ascii_lowercase()) {
+            stems.entry(stem).or_insert(id);
+        }
+    }
+    for group in synonyms::groups() {
+        if let Some(&id) = group.iter().find_map(|stem| stems.get(stem)) {
+            for stem in group {
+                stems.entry(stem).or_insert(id);
+            }
         }
     }
     stems
@@ -152,7 +120,7 @@ fn ascii_stems(terms: &[Term]) -> FxHashMap<String, TermId> {
 /// Words that between them start in every way that a form of `stem` can.
 fn opening_forms(stem: &[u8], term: &Term) -> Vec<Vec<u8>> {
     let first_word = match words(&term.word).next() {
-        Some(word) if term.is_compound => word.as_bytes(),
+        Some(word) if word.len() < term.word.len() => word.as_bytes(),
         _ => &stem[..stem.len().min(PREFIX_LETTERS - 1)],
     };
     let mut forms = vec![
@@ -250,11 +218,8 @@ impl Finder<'_> {
                 end = word_end(text, start);
             }
         }
-        if let Some(foreign) = &matcher.foreign
-            && !text.is_ascii()
-        {
-            self.hits.extend(foreign.hits(text));
-            self.hits.sort_by_key(|hit| hit.at);
+        if let Some(verbatim) = &matcher.verbatim {
+            verbatim.add_hits(text, &mut self.hits);
         }
         (&self.hits, words)
     }

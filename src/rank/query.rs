@@ -1,24 +1,22 @@
 //! The *query* is the user's question, taken apart into what the ranking looks for.
 
-use std::cmp::Reverse;
-
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
+use super::form::Form;
+use super::hits::Hit;
 use super::intent::Intent;
 use super::matcher::Matcher;
-use super::terms::{self, MAX_TERM_BYTES, Term, TermId};
+use super::pairs::Pairs;
+use super::term_list::TermList;
+use super::terms::{self, Term, TermId, TermKind};
 use crate::code::Class;
-use crate::words::{identifiers, words};
+use crate::syntax::{Language, Purpose};
+use crate::words::{identifiers, is_identifier_char, leading_identifier, words};
 
 /// Longer text is a log or a file, not a question.
 pub const MAX_QUERY_BYTES: usize = 64 << 10;
 
-/// Further terms cost scan time and were not seen to improve a ranking.
-const MAX_TERMS: usize = 128;
-/// A first line with more terms is a paragraph, and only its start is the headline.
-const MAX_HEADLINE_TERMS: usize = 24;
-/// An identifier of more words is not looked for as one word too.
-const MAX_COMPOUND_WORDS: usize = 6;
 /// A query with this many terms is as short as any, and one with ten times as many is as long.
 const SHORT_QUERY_TERMS: f32 = 6.0;
 
@@ -38,10 +36,22 @@ pub enum Mention {
     AsCode,
 }
 
+/// A word of the query that no file has.
+#[derive(Clone, Debug)]
+pub struct MissingWord {
+    pub typed: String,
+    /// In lower case, nearest first.
+    pub nearest: Vec<String>,
+    /// The word that it is a slip for, if it is one.
+    pub meant: Option<String>,
+}
+
 pub struct Query {
     pub text: String,
     /// In the order of their first use.
     pub terms: Vec<Term>,
+    /// The words that were taken for slips, and are looked for as they were meant.
+    pub respelled: Vec<MissingWord>,
     /// The class of file that it asks for, as in "which tests cover this?".
     pub asks_for: Option<Class>,
     /// The terms as they follow each other in the text, without compounds.
@@ -49,6 +59,8 @@ pub struct Query {
     pub(super) mentions: FxHashMap<String, Mention>,
     /// Runs such as `a/b/c.py` and `a.b.C`, in lower case and cut into their parts.
     pub(super) paths: Vec<Vec<String>>,
+    pub(super) pairs: Pairs,
+    pub(super) form: Form,
     pub(super) matcher: Matcher,
 }
 
@@ -56,25 +68,56 @@ impl Query {
     pub fn new(text: &str) -> Result<Self, QueryError> {
         Self::check_length(text.len())?;
         let text = text.trim().replace("\r\n", "\n");
-        let headline = text.lines().next().ok_or(QueryError::Empty)?;
-        let intent = Intent::of(headline);
+        if text.is_empty() {
+            return Err(QueryError::Empty);
+        }
+        Ok(Self::read(text.nfc().collect(), text))
+    }
+
+    /// A name is meant as it is typed, and a report has enough other words to go by.
+    pub fn may_have_slips(&self) -> bool {
+        self.form.key.is_none() && !self.text.contains('\n')
+    }
+
+    /// The same query with what was meant in place of each slip. `None` if there is no slip.
+    pub fn with_slips_mended(&self, mut missing: Vec<MissingWord>) -> Option<Self> {
+        missing.retain(|word| word.meant.is_some());
+        let mut wording: String = self.text.nfc().collect();
+        for word in &missing {
+            wording = wording.replace(&word.typed, word.meant.as_ref()?);
+        }
+        (!missing.is_empty()).then(|| Self {
+            respelled: missing,
+            ..Self::read(wording, self.text.clone())
+        })
+    }
+
+    /// `wording` is `text` in the spelling that is looked for.
+    fn read(wording: String, text: String) -> Self {
+        let headline = wording.lines().next().unwrap_or_default();
+        let form = Form::of(&wording, headline);
+        // A report's title may open with "Tests for …", and is still about the code.
+        let intent = Intent::of(headline).filter(|_| headline.len() == wording.len());
         let asking_words = intent.as_ref().map_or(&[][..], |intent| &intent.words);
         let is_noise =
-            |word: &str| terms::is_stop_word(word) || asking_words.iter().any(|it| it == word);
-        let mut found = TermList::read(&text, headline.len(), &is_noise);
-        if found.terms.is_empty() {
-            found = TermList::read(&text, headline.len(), &|_| false);
+            |word: &str| terms::is_noise(word) || asking_words.iter().any(|it| it == word);
+        let mut found = TermList::read(&wording, &form, &is_noise);
+        if found.is_empty() {
+            found = TermList::read(&wording, &form, &|_| false);
         }
         let (terms, sequence) = found.most_telling();
-        Ok(Self {
+        Self {
+            respelled: Vec::new(),
             asks_for: intent.map(|intent| intent.class),
-            mentions: find_mentions(&text),
-            paths: find_paths(&text),
+            mentions: find_mentions(&wording),
+            paths: find_paths(&wording),
             matcher: Matcher::new(&terms),
+            pairs: Pairs::new(&sequence, terms.len()),
+            form,
             terms,
             sequence,
             text,
-        })
+        }
     }
 
     pub fn check_length(bytes: usize) -> Result<(), QueryError> {
@@ -86,13 +129,16 @@ impl Query {
 
     /// The name that the query consists of, if it is only that: `acquire` in `Pool::acquire()`.
     pub fn symbol(&self) -> Option<&str> {
-        if self.mentions.len() > 4 || self.text.contains(char::is_whitespace) {
-            return None;
-        }
-        let path = self.text.trim_matches(['`', '(', ')']);
-        path.rsplit(['.', ':'])
-            .next()
-            .filter(|name| !name.is_empty())
+        let key = self.form.key.as_ref()?;
+        let is_file_name = Language::by_name(key.as_ref()).purpose != Purpose::Unknown;
+        let last_name = identifiers(key).last().map(|span| &key[span]);
+        last_name.filter(|_| !is_file_name && !key.contains('-'))
+    }
+
+    /// What is looked for, without the compounds, which only repeat their words.
+    pub fn stems(&self) -> Vec<String> {
+        let own = self.terms.iter().filter(|it| it.kind != TermKind::Compound);
+        own.map(|term| term.stem.clone()).collect()
     }
 
     /// 0 for a query of a few words, rising to 1 for a bug report.
@@ -106,112 +152,33 @@ impl Query {
         class != Class::Source && Some(class) != self.asks_for
     }
 
+    /// Whether the query consists of `name`, or of a key that is spelled with the same words.
+    pub(super) fn is_only_about(&self, name: &str) -> bool {
+        let plain = |name| words(name).map(str::to_ascii_lowercase);
+        let is_same_key = |key| plain(key).next().is_some() && plain(key).eq(plain(name));
+        self.symbol() == Some(name) || self.form.key.as_deref().is_some_and(is_same_key)
+    }
+
+    /// The names that it writes as code, each time that `text` has one letter for letter.
+    pub(super) fn exact_names<'a>(
+        &'a self,
+        text: &str,
+        hits: &[Hit],
+    ) -> impl Iterator<Item = &'a str> {
+        hits.chunk_by(|a, b| a.at == b.at)
+            .filter_map(move |at_one_place| {
+                let (before, rest) = text.split_at(at_one_place[0].offset());
+                if before.ends_with(is_identifier_char) {
+                    return None;
+                }
+                let (name, mention) = self.mentions.get_key_value(leading_identifier(rest))?;
+                (*mention == Mention::AsCode).then_some(name.as_str())
+            })
+    }
+
     pub(super) fn mentions_as_code(&self, name: &str) -> bool {
         self.mentions.get(name) == Some(&Mention::AsCode)
     }
-}
-
-/// All the terms of a text, however many.
-#[derive(Default)]
-struct TermList {
-    terms: Vec<Term>,
-    /// Places in `terms`.
-    by_stem: FxHashMap<String, usize>,
-    sequence: Vec<usize>,
-    is_in_headline: bool,
-}
-
-impl TermList {
-    fn read(text: &str, headline_end: usize, is_noise: &dyn Fn(&str) -> bool) -> Self {
-        let mut list = Self::default();
-        for span in identifiers(text) {
-            list.is_in_headline = span.start < headline_end;
-            for run in runs_of_one_script(&text[span]) {
-                if run.is_ascii() {
-                    list.add_ascii(run, is_noise);
-                } else {
-                    list.add_foreign(run);
-                }
-            }
-        }
-        list
-    }
-
-    /// Adds an identifier's words, and then all of them as one.
-    fn add_ascii(&mut self, identifier: &str, is_noise: &dyn Fn(&str) -> bool) {
-        let parts: Vec<&str> = words(identifier).collect();
-        for word in &parts {
-            let lower = word.to_ascii_lowercase();
-            let is_number = lower.starts_with(|c: char| c.is_ascii_digit());
-            let least_bytes = if is_number { 3 } else { 2 };
-            if lower.len() >= least_bytes && !is_noise(&lower) {
-                self.add(word, terms::stem(&lower), false);
-            }
-        }
-        if (2..=MAX_COMPOUND_WORDS).contains(&parts.len()) {
-            let joined = parts.concat().to_ascii_lowercase();
-            self.add(identifier, terms::stem(&joined), true);
-        }
-    }
-
-    fn add_foreign(&mut self, run: &str) {
-        for part in run.split('_').filter(|part| !part.is_empty()) {
-            for needle in terms::foreign_needles(part) {
-                self.add(&needle, needle.clone(), false);
-            }
-        }
-    }
-
-    fn add(&mut self, word: &str, stem: String, is_compound: bool) {
-        if stem.len() > MAX_TERM_BYTES {
-            return;
-        }
-        let place = *self.by_stem.entry(stem.clone()).or_insert(self.terms.len());
-        if place == self.terms.len() {
-            self.terms.push(Term {
-                word: word.to_owned(),
-                stem,
-                count: 0,
-                in_headline: self.is_in_headline && place < MAX_HEADLINE_TERMS,
-                is_compound,
-            });
-        }
-        self.terms[place].count += 1;
-        if !is_compound {
-            self.sequence.push(place);
-        }
-    }
-
-    /// The terms and their sequence. Of too many, it keeps the headline's, then the names in code,
-    /// then the most repeated.
-    fn most_telling(self) -> (Vec<Term>, Vec<TermId>) {
-        let mut kept: Vec<usize> = (0..self.terms.len()).collect();
-        kept.sort_by_key(|&place| {
-            let term = &self.terms[place];
-            let emphasis = term.count.min(3) + 2 * u32::from(term.is_compound);
-            Reverse((term.in_headline, emphasis))
-        });
-        kept.truncate(MAX_TERMS);
-        kept.sort_unstable();
-        let ids = self
-            .sequence
-            .iter()
-            .filter_map(|it| kept.binary_search(it).ok());
-        let sequence = ids.map(|id| id as TermId).collect();
-        let terms = kept.iter().map(|&place| self.terms[place].clone());
-        (terms.collect(), sequence)
-    }
-}
-
-/// Splits `retry次数` in two, and leaves `größe` whole.
-fn runs_of_one_script(mut rest: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let is_unspaced = terms::is_unspaced(rest.chars().next()?);
-        let end = rest.find(|c| terms::is_unspaced(c) != is_unspaced);
-        let (run, after) = rest.split_at(end.unwrap_or(rest.len()));
-        rest = after;
-        Some(run)
-    })
 }
 
 fn find_mentions(text: &str) -> FxHashMap<String, Mention> {

@@ -1,5 +1,9 @@
 //! Finds the string literal that a pasted message came from, across its placeholders.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
 use super::hits::Hit;
 use super::query::Query;
 use crate::lines::{Span, line_around};
@@ -20,12 +24,26 @@ const MAX_MESSAGE_WORDS: usize = 40;
 /// A literal with this share of a message is all of it, as the rest may be values.
 const LITERAL_SHARE: f32 = 0.6;
 
+/// A shorter literal is in a question by chance, and counts as only a part of one.
+const MIN_LITERAL_PAIRS: usize = 3;
+
+/// The hashes of two neighbouring words.
+type WordPair = [u64; 2];
+
 /// The query, read as one message.
 pub(super) struct Message {
     /// For each term, its places in the query's sequence.
     places: Vec<Vec<usize>>,
-    /// Its neighbouring words, stop words too. Empty if the query is too long to be one message.
-    word_pairs: Vec<[String; 2]>,
+    /// Stop words too.
+    word_pairs: FxHashSet<WordPair>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Quotation {
+    /// From 0 to 1: how much of the message a literal has.
+    pub of_message: f32,
+    /// From 0 to 1: how much of a literal the query has.
+    pub of_literal: f32,
 }
 
 /// Hits that follow each other as their terms do in the query.
@@ -47,32 +65,29 @@ impl Message {
                 of_term.push(place);
             }
         }
-        let mut word_pairs = word_pairs(&query.text);
-        if word_pairs.len() > MAX_MESSAGE_WORDS {
-            word_pairs.clear();
+        Self {
+            places,
+            word_pairs: word_pairs(&query.text).collect(),
         }
-        Self { places, word_pairs }
     }
 
-    /// From 0 to 1: how nearly one string literal among `hits` is the message. It follows phrases,
-    /// and compares the longest of them word by word.
-    pub fn best_quote(&self, text: &str, hits: &[Hit], lexicon: Lexicon) -> f32 {
-        if self.word_pairs.is_empty() {
-            return 0.0;
-        }
+    /// How nearly one string literal among `hits` is the message. It follows phrases, and compares
+    /// the longest of them word by word.
+    pub fn best_quotation(&self, text: &str, hits: &[Hit], lexicon: Lexicon) -> Quotation {
         let mut open: Vec<Phrase> = Vec::new();
         let mut most_terms = MIN_PHRASE_TERMS;
-        let mut best = 0f32;
+        let mut best = Quotation::default();
         for &hit in hits {
             open.retain(|phrase| phrase.last.at + MAX_GAP_BYTES >= hit.at);
             for &place in &self.places[usize::from(hit.term)] {
                 let phrase = extend_longest(&open, hit, place);
                 let span = phrase.first.offset()..hit.offset();
                 if phrase.terms >= most_terms
-                    && let Some(share) = self.quoted_share(text, span, lexicon)
+                    && let Some(quoted) = Quoted::at(text, span, lexicon)
                 {
                     most_terms = phrase.terms;
-                    best = best.max(share);
+                    best.of_message = best.of_message.max(self.share_of_message(quoted.lines));
+                    best.of_literal = best.of_literal.max(self.share_of_literal(quoted.literal));
                 }
                 open.push(phrase);
             }
@@ -80,20 +95,47 @@ impl Message {
         best
     }
 
-    /// How much of the message the lines of a phrase have. `None` unless it starts in a literal.
-    fn quoted_share(&self, text: &str, phrase: Span, lexicon: Lexicon) -> Option<f32> {
+    fn share_of_message(&self, lines: &str) -> f32 {
+        if self.word_pairs.len() > MAX_MESSAGE_WORDS {
+            return 0.0;
+        }
+        let found: FxHashSet<WordPair> = word_pairs(lines).collect();
+        let shared = found.intersection(&self.word_pairs).count();
+        let share = shared as f32 / self.word_pairs.len().max(MIN_MESSAGE_WORDS) as f32;
+        (share / LITERAL_SHARE).min(1.0).powi(2)
+    }
+
+    fn share_of_literal(&self, literal: &str) -> f32 {
+        // `"max_size"` is a name, and names have signals of their own.
+        if !literal.contains(' ') {
+            return 0.0;
+        }
+        let shared = word_pairs(literal)
+            .filter(|it| self.word_pairs.contains(it))
+            .count();
+        (shared as f32 / word_pairs(literal).count().max(MIN_LITERAL_PAIRS) as f32).powi(2)
+    }
+}
+
+/// A phrase that starts in a string literal.
+struct Quoted<'a> {
+    lines: &'a str,
+    /// As much of it as those lines have.
+    literal: &'a str,
+}
+
+impl<'a> Quoted<'a> {
+    fn at(text: &'a str, phrase: Span, lexicon: Lexicon) -> Option<Self> {
         let start = line_around(text, phrase.start, MAX_LINE_BYTES).start;
-        let end = line_around(text, phrase.end, MAX_LINE_BYTES).end;
         let before = &text[start..phrase.start];
-        let is_prose = before.contains("\"\"\"") || lexicon.is_comment_line(before);
         let mut quotes = ['"', '\'', '`'].into_iter();
-        if is_prose || !quotes.any(|quote| before.matches(quote).count() % 2 == 1) {
+        let quote = quotes.find(|&quote| before.matches(quote).count() % 2 == 1)?;
+        if before.contains("\"\"\"") || lexicon.is_comment_line(before) {
             return None;
         }
-        let found = word_pairs(&text[start..end]);
-        let shared = self.word_pairs.iter().filter(|it| found.contains(it));
-        let share = shared.count() as f32 / self.word_pairs.len().max(MIN_MESSAGE_WORDS) as f32;
-        Some((share / LITERAL_SHARE).min(1.0).powi(2))
+        let lines = &text[start..line_around(text, phrase.end, MAX_LINE_BYTES).end];
+        let literal = lines[before.rfind(quote)? + 1..].split(quote).next()?;
+        Some(Self { lines, literal })
     }
 }
 
@@ -113,10 +155,10 @@ fn extend_longest(open: &[Phrase], hit: Hit, place: usize) -> Phrase {
 }
 
 /// Numbers and single letters are left out, being values and the placeholders for them.
-fn word_pairs(text: &str) -> Vec<[String; 2]> {
-    let wording: Vec<String> = words(text)
-        .filter(|word| word.len() > 1 && !word.starts_with(|c: char| c.is_ascii_digit()))
-        .map(str::to_ascii_lowercase)
-        .collect();
-    wording.array_windows().cloned().collect()
+fn word_pairs(text: &str) -> impl Iterator<Item = WordPair> {
+    let wording = words(text)
+        .filter(|word| word.len() > 1 && !word.starts_with(|c: char| c.is_ascii_digit()));
+    let mut hashes = wording.map(|word| FxBuildHasher.hash_one(word.to_ascii_lowercase()));
+    let mut last = hashes.next().unwrap_or_default();
+    hashes.map(move |hash| [std::mem::replace(&mut last, hash), hash])
 }

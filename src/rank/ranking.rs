@@ -1,27 +1,27 @@
 //! The ranking of one corpus for one query: its files in order, and the means to score their units.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidate::Candidate;
+use super::clues::Clues;
+use super::first_pass;
 use super::fold::{self, Group};
-use super::hits::best_window;
-use super::matched_file::MatchedFile;
+use super::frames::Frames;
+use super::hits::TermSet;
 use super::query::Query;
 use super::quote::Message;
 use super::rerank::Reranker;
 use super::scan::Tally;
-use super::signals::{ScanSignals, Signals, UnitSignals, softmax};
+use super::signals::softmax;
 use super::term_weights::TermWeights;
-use super::terms::TermId;
-use super::unit_signals::UnitMeasurer;
-use super::{first_pass, weights};
+use super::terms::TermKind;
+use super::unit_scorer::UnitScorer;
+use super::units::{UnitRanker, UnitRanking};
 use crate::cancel::Cancel;
 use crate::code::{Class, Corpus, SourceFile, references};
-use crate::syntax::{Kind, Outline};
 use crate::workspace::FileId;
 
 /// How many files are reranked. The file sought is among them for 98 bug reports in 100.
@@ -33,9 +33,14 @@ const MIN_DISTINCT_FILES: usize = RERANKED_FILES / 4;
 /// Each such round takes this many times as many, so all of them cost about as much as the last.
 const GROWTH: usize = 4;
 
-/// A match is strong if one of this many of the best files has this much [`Candidate::coverage`].
-const STRONG_FILES: usize = 3;
-const STRONG_COVERAGE: f32 = 0.5;
+/// The units of this many of the best files are ranked. More were not seen to hold more answers.
+const FILES_WITH_UNITS: usize = 12;
+/// This many of the best units are parsed, and so can be listed.
+pub const MAX_LEADS: usize = 8;
+/// How much a file's units count in its probability, beside its text as a whole.
+const WEIGHT_OF_UNITS: f32 = 0.4;
+/// A file in which no unit stands out may still be the one sought, as a whole.
+const LEAST_BY_UNITS: f32 = 1e-4;
 
 pub struct Ranking {
     pub query: Query,
@@ -43,8 +48,9 @@ pub struct Ranking {
     pub best: Vec<Candidate>,
     /// The other candidates, best first. Their scores compare only with each other.
     pub rest: Vec<Candidate>,
-    term_weights: TermWeights,
-    message: Message,
+    /// Those of the first files of `best`.
+    pub units: UnitRanking,
+    pub(super) clues: Clues,
     tallies: Vec<Tally>,
 }
 
@@ -53,26 +59,50 @@ impl Ranking {
     pub fn new(corpus: &Corpus, query: Query, tallies: Vec<Tally>, cancel: &Cancel) -> Self {
         let files = (0..tallies.len()).into_par_iter().map(FileId);
         let classes: Vec<Class> = files.map(|file| corpus.class(file)).collect();
-        let term_weights = TermWeights::new(&query, &tallies, &classes);
+        let clues = Clues {
+            weights: TermWeights::new(&query, &tallies, &classes),
+            message: Message::new(&query),
+            frames: Frames::new(corpus, &query.text),
+        };
         let mut ranking = Self {
             best: Vec::new(),
-            rest: first_pass::candidates(corpus, &query, &term_weights, &tallies),
-            message: Message::new(&query),
-            term_weights,
+            rest: first_pass::candidates(corpus, clues.with(&query), &tallies),
+            units: UnitRanking::default(),
+            clues,
             tallies,
             query,
         };
         ranking.rerank_the_best(corpus, cancel);
+        ranking.rank_their_units(corpus, cancel);
         ranking
+    }
+
+    /// Ranks the units of the best files, and then orders the files again by their units too.
+    fn rank_their_units(&mut self, corpus: &Corpus, cancel: &Cancel) {
+        let files = self.best.iter().take(FILES_WITH_UNITS).map(|file| file.id);
+        let ranker = UnitRanker {
+            scorer: self.unit_scorer(corpus, cancel),
+            is_open: &|_| true,
+        };
+        self.units = ranker.rank(&Vec::from_iter(files), MAX_LEADS);
+        let by_both = |file: &Candidate| {
+            let by_text = file.probability_by_text.max(f32::MIN_POSITIVE);
+            let by_units = self.units.probability_of(file.id) + LEAST_BY_UNITS;
+            (1.0 - WEIGHT_OF_UNITS) * by_text.ln() + WEIGHT_OF_UNITS * by_units.ln()
+        };
+        let scores: Vec<f32> = self.best.iter().map(by_both).collect();
+        for (file, probability) in self.best.iter_mut().zip(softmax(&scores)) {
+            file.probability = probability;
+        }
+        self.best
+            .sort_by(|a, b| b.probability.total_cmp(&a.probability));
     }
 
     /// Moves the best of `rest` to `best`.
     fn rerank_the_best(&mut self, corpus: &Corpus, cancel: &Cancel) {
         let reranker = Reranker {
             corpus,
-            query: &self.query,
-            term_weights: &self.term_weights,
-            message: &self.message,
+            sought: self.clues.with(&self.query),
         };
         let mut count = RERANKED_FILES;
         loop {
@@ -136,65 +166,22 @@ impl Ranking {
             .collect()
     }
 
-    /// Finds the query's terms in a file.
-    pub fn match_file(&self, source: Arc<SourceFile>, outline: Arc<Outline>) -> MatchedFile {
-        MatchedFile::new(source, outline, &self.query, &self.term_weights)
-    }
-
-    /// The same for a file that is parsed whole. `None` if it is lost, or the parse is cancelled.
-    pub fn match_parsed(
-        &self,
-        corpus: &Corpus,
-        file: FileId,
-        cancel: &Cancel,
-    ) -> Option<MatchedFile> {
-        let source = corpus.open(file)?;
-        let outline = source.outline(cancel).ok()?;
-        Some(self.match_file(source, outline))
-    }
-
-    pub fn unit_signals(&self, file: &MatchedFile) -> Vec<UnitSignals> {
-        let measurer = UnitMeasurer {
-            file,
-            query: &self.query,
-            term_weights: &self.term_weights,
-            message: &self.message,
-        };
-        measurer.measure()
-    }
-
-    /// For each unit of a file, the probability that it is the one sought if this is the file.
-    pub fn unit_probabilities(&self, file: &MatchedFile, class: Class) -> Vec<f32> {
-        let weights = UnitSignals::weights(weights::UNIT, self.query.wordiness());
-        let test_bias = self.bias_for_tests_in(class);
-        let mut scores = Vec::new();
-        for (unit, signals) in file.outline.units().iter().zip(self.unit_signals(file)) {
-            let symbol = file.outline.symbol_named_in(unit);
-            let is_test = symbol.is_some_and(|symbol| symbol.kind == Kind::Test);
-            scores.push(signals.score(&weights) + test_bias * f32::from(is_test));
-        }
-        softmax(&scores)
-    }
-
-    /// A test inside a source file is demoted as much as a file of tests is, or lifted as much if
-    /// tests are asked for.
-    fn bias_for_tests_in(&self, class: Class) -> f32 {
-        let penalty = -ScanSignals::weights(weights::FILE, self.query.wordiness()).test;
-        match class {
-            Class::Source if self.query.asks_for == Some(Class::Test) => penalty,
-            Class::Source => -penalty,
-            _ => 0.0,
+    pub fn unit_scorer<'a>(&'a self, corpus: &'a Corpus, cancel: &'a Cancel) -> UnitScorer<'a> {
+        UnitScorer {
+            sought: self.clues.with(&self.query),
+            best_files: &self.best,
+            corpus,
+            cancel,
         }
     }
 
-    /// The words of the headline that no file has, in any form.
+    /// The words and names of the headline that no file has in any form, as they were typed.
     pub fn missing_words(&self) -> Vec<&str> {
-        let numbered = (0..=TermId::MAX).zip(&self.query.terms);
-        numbered
-            .filter(|(id, term)| {
-                term.in_headline && !term.is_compound && !self.term_weights.is_found(*id)
-            })
-            .map(|(_, term)| term.word.as_str())
+        let missing = self.clues.weights.missing().iter();
+        missing
+            .map(|id| &self.query.terms[usize::from(id)])
+            .filter(|term| term.in_headline && term.kind != TermKind::Literal)
+            .map(|term| term.word.as_str())
             .collect()
     }
 
@@ -217,18 +204,8 @@ impl Ranking {
         let mut finder = self.query.matcher.finder();
         paths.map(move |path| {
             let hits = finder.find(path.file_name().unwrap_or_default().as_encoded_bytes());
-            best_window(hits, u32::MAX, |term| {
-                self.term_weights.headline_share(term)
-            })
+            self.clues.weights.coverage(TermSet::of(hits))
         })
-    }
-
-    /// Whether the best files have enough of the query to be an answer, not just the nearest thing.
-    pub fn is_strong(&self) -> bool {
-        // A long report's title is often in words of its own, and its body makes up for that.
-        let needed = STRONG_COVERAGE * (1.0 - self.query.wordiness());
-        let mut best = self.best.iter().take(STRONG_FILES);
-        best.any(|file| file.coverage >= needed)
     }
 }
 
@@ -264,7 +241,7 @@ fn leaders(groups: Vec<Group>, files: &[Candidate]) -> Vec<Candidate> {
     }
     let scores: Vec<f32> = leaders.iter().map(|file| file.score).collect();
     for (file, probability) in leaders.iter_mut().zip(softmax(&scores)) {
-        file.probability = probability;
+        file.probability_by_text = probability;
     }
     leaders
 }

@@ -25,12 +25,12 @@ pub trait Signals: Copy + Default {
 
     fn values_mut(&mut self) -> impl Iterator<Item = &mut f32>;
 
-    /// The weights for a query of the given [length](super::Query::length).
-    fn weights(table: &[Weight], length: f32) -> Self {
+    /// The weights for a query of the given [wordiness](super::Query::wordiness).
+    fn weights(table: &[Weight], wordiness: f32) -> Self {
         let mut weights = Self::default();
         for (name, weight) in Self::NAMES.iter().zip(weights.values_mut()) {
             if let Some(row) = table.iter().find(|row| row.signal == *name) {
-                *weight = row.short + (row.long - row.short) * length;
+                *weight = row.short + (row.long - row.short) * wordiness;
             }
         }
         weights
@@ -87,6 +87,20 @@ signals! {
         spelled_path,
         /// How near the end the query names the file, as a stack trace names its innermost frame.
         named_last,
+        /// A place in the query is in it. An innermost frame counts most.
+        frame,
+        /// The share of the headline's weight that its name has.
+        name_coverage,
+        /// The logarithm of the share of the candidates that are in its family of languages.
+        language,
+        /// It is under `src` or `lib`.
+        in_src,
+        /// It is a script that serves the project, as those under `tools` do.
+        tooling,
+        /// It is kept for the past: a migration, or legacy code.
+        outdated,
+        /// It is a component, and so mostly markup.
+        view,
         /// The logarithm of the number of words.
         size,
         /// It is a C header, and so mostly declares what another file does.
@@ -118,26 +132,67 @@ signals! {
         best_definition,
         /// The probability, by the first pass, that the file sought imports this one.
         imported,
+        /// The logarithm of the number of reranked files that import it.
+        importers,
+        /// The probability, by the first pass, that the file sought is another of its directory.
+        neighbours,
         /// It defines the one name that the query consists of.
         defines_symbol,
+        /// The share of the headline's weight that its path and its best forty lines have together.
+        window_coverage,
+        /// How nearly the query has all of one string literal.
+        quoted,
+        /// One of its strings is the key that the query consists of.
+        quotes_key,
+        /// How well its path or one of its strings agrees with the query's route.
+        route,
+        /// Its first lines say that a tool wrote it.
+        generated,
+        /// The share of its matching definitions that smaller files have too, as a bundle's do.
+        bundle,
     }
 }
 
 signals! {
-    /// What tells a file's units apart. "Relative" signals are divided by the best unit's.
+    /// What speaks for a unit, against the units of all files. A "coverage" is a share of the weight
+    /// of the headline's terms. "Local" signals are divided by the best of the same file.
     UnitSignals {
-        /// BM25 of the whole query, with terms weighed by how few units have them, relative.
+        /// The logarithm of its file's probability.
+        file,
+        /// The logarithm of its file's size. A large file shares its probability among many units.
+        file_size,
+        /// Its file is not source, and not of the class that the query asks for.
+        is_aside,
+        /// BM25 of the whole query.
         text,
-        /// The same, of the headline.
-        headline,
-        /// How nearly one string literal is the query.
-        quote,
+        /// The same with terms weighed by how few of the file's units have them, local.
+        local_text,
+        /// The same of the headline, local.
+        local_headline,
+        /// The coverage of its text.
+        coverage,
+        /// The coverage of its text, its owner's name and its file's path together.
+        coverage_in_context,
+        /// The same, as a share of the whole query.
+        whole_coverage,
+        /// The coverage of its name, its owner's name and its file's path together.
+        title_coverage,
+        /// The coverage of its best few lines.
+        nearness,
+        /// Terms that are neighbours as in the query, local.
+        pairs,
+        /// How nearly the query has all of one string literal.
+        quoted,
         /// The logarithm of the number of the query's lines that it has, letter for letter.
         pasted_lines,
-        /// The weight of the terms in its name, relative.
-        name,
-        /// The weight of the terms in its owner's name, relative.
-        owner,
+        /// One of its strings is the key that the query consists of.
+        quotes_key,
+        /// How well the query's route agrees with one of its strings, or with a route that names it.
+        route,
+        /// A place in the query is on one of its lines. An innermost frame counts most.
+        frame_line,
+        /// The share of its name's words that the query has.
+        name_share,
         /// The query writes its name as code.
         mentioned,
         /// The query has its owner's name.
@@ -146,10 +201,49 @@ signals! {
         is_symbol,
         /// The logarithm of the number of lines.
         size,
+        size_squared,
+        /// The logarithm of the number of lines that branch or loop. That is where things are decided.
+        branches,
+        /// The logarithm of the number of parentheses.
+        calls,
+        /// The share of its bytes that is comments.
+        comments,
         is_type,
         is_value,
         /// It is text outside any declaration.
         is_text,
+        /// It is a test in a file of source. Negative if tests are asked for.
+        is_test,
+        is_private,
+        is_constructor,
+    }
+}
+
+signals! {
+    /// What tells whether one of the first three units is the answer.
+    ConfidenceSignals {
+        /// Always 1.
+        base,
+        /// The log-odds that the ranking itself gives them, if there is an answer at all.
+        odds,
+        /// The logarithm of the best unit's probability.
+        best,
+        /// The logarithm of the number of units. Among few, high odds come easily.
+        rivals,
+        /// The probability of the best file.
+        best_file,
+        /// The logarithm of the share of the headline's weight that any file has.
+        found,
+        /// The same share of the whole query.
+        found_of_all,
+        /// A proper name in the headline is in no file.
+        lacks_name,
+        /// This and the next two are the best unit's signals of the same names.
+        coverage_in_context,
+        whole_coverage,
+        name_share,
+        /// The logarithm of the number of words in the headline.
+        headline_words,
     }
 }
 
@@ -186,5 +280,6 @@ mod tests {
             [ScanSignals::NAMES, RerankSignals::NAMES].concat()
         );
         assert_eq!(names(weights::UNIT), UnitSignals::NAMES);
+        assert_eq!(names(weights::CONFIDENCE), ConfidenceSignals::NAMES);
     }
 }

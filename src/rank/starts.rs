@@ -92,14 +92,14 @@ impl Starts {
             };
             let (starts, ends, mut candidates) = self.classify(simd, window);
             words += starts.count_ones();
-            if candidates != 0 && found.len() < count + STRIDE {
+            if candidates != 0 && found.len() <= count + STRIDE {
                 found.resize(2 * (count + STRIDE), Start::default());
             }
             while candidates != 0 {
                 let lane = candidates.trailing_zeros() as usize;
                 candidates &= candidates - 1;
                 let length = ((ends >> lane) & !1).trailing_zeros() as usize;
-                let head = *window[lane.min(STRIDE)..]
+                let head = *window[lane.min(STRIDE + 1)..]
                     .first_chunk()
                     .expect("the window reaches past the last lane");
                 // Written always and kept by counting, because a branch here could not be predicted.
@@ -141,7 +141,9 @@ impl Starts {
         let is_short = (ends >> 1) | (ends >> 2);
         let rejected = (is_short & sift(simd, &self.short, &nibbles).simd_eq(0).to_bitmask())
             | (!is_short & buckets.simd_eq(0).to_bitmask());
-        (starts & START_LANES, ends, starts & START_LANES & !rejected)
+        let starts = starts & START_LANES;
+        let candidates = (starts | after_escapes(bytes) & lower) & !rejected;
+        (starts, ends, candidates)
     }
 }
 
@@ -171,6 +173,18 @@ fn sift<S: Simd>(simd: S, sieve: &Sieve, nibbles: &[u8x64<S>; 3]) -> u8x64<S> {
             u8x64::block_splat(u8x16::from_slice(simd, table)).swizzle_dyn_within_blocks(*nibbles);
     }
     buckets
+}
+
+/// The lanes after `\n`, `\r` and `\t`, so that `"\nusage"` has the word `usage`. It keeps `nusage`
+/// too, since the backslash may be a path's.
+#[inline(always)]
+fn after_escapes<S: Simd>(bytes: u8x64<S>) -> u64 {
+    let backslashes = bytes.simd_eq(b'\\').to_bitmask() & (START_LANES >> 1);
+    if backslashes == 0 {
+        return 0;
+    }
+    let letters = within(bytes, b'n', 1) | within(bytes, b'r', 1) | within(bytes, b't', 1);
+    ((backslashes << 1) & letters) << 1
 }
 
 #[inline(always)]

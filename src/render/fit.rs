@@ -1,12 +1,11 @@
 //! Trims a report to the output limits. Text and JSON both show the same trimmed report.
 //!
-//! Source gives way first, and then the weakest leads.
+//! The best declaration's source has its room first, then the list, and then the rest of the source.
 
+use super::entries::{Entry, entries};
 use super::limit::most_that_fit;
 use super::options::Options;
 use super::{source, text};
-use crate::code::excerpt::{Excerpt, JOINED_GAP_BYTES};
-use crate::lines::{Span, join_spans, overlaps_any};
 use crate::report::{Declaration, FileReport, Omitted, Report};
 
 /// No entry of the list is shorter, so a huge list is never written out just to be measured.
@@ -14,140 +13,95 @@ const MIN_ENTRY_BYTES: usize = "a:1\n".len();
 
 pub(super) fn fit(report: &Report, options: Options) -> Report {
     let options = options.without_colour();
-    let entries = entries_by_priority(&report.files[..report.files.len().min(options.max_files)]);
-    let kept = most_entries_that_fit(report, &entries, options);
-    let mut fitted = list_only(report, &entries_per_file(&entries[..kept]));
-    if kept == entries.len() {
-        add_source(&mut fitted, report, options);
-    }
-    fitted
-}
-
-/// Each entry of the list, as the place of its file: every file's first, and then the rest by score.
-fn entries_by_priority(files: &[FileReport]) -> Vec<usize> {
-    let mut further = Vec::new();
-    for (place, file) in files.iter().enumerate() {
-        further.extend(
-            file.declarations
-                .iter()
-                .skip(1)
-                .map(|it| (place, it.score.0)),
-        );
-    }
-    further.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-    let further = further.into_iter().map(|(place, _)| place);
-    (0..files.len()).chain(further).collect()
-}
-
-fn most_entries_that_fit(report: &Report, entries: &[usize], options: Options) -> usize {
-    let fits = |count: usize| {
-        let list = list_only(report, &entries_per_file(&entries[..count]));
-        text::write(&list, options).len() <= options.max_output_bytes
+    let fitter = Fitter {
+        entries: entries(&report.files[..report.files.len().min(options.max_files)]),
+        report,
+        options,
     };
-    let most = entries
-        .len()
-        .min(options.max_output_bytes / MIN_ENTRY_BYTES);
-    most_that_fit(most, fits)
+    let best_is_shown = fitter.has_source(0) && fitter.fits(1, &[0]);
+    let mut shown = Vec::from_iter(best_is_shown.then_some(0));
+    let most = (fitter.entries.len()).min(options.max_output_bytes / MIN_ENTRY_BYTES);
+    let listed = most_that_fit(most, |listed| fitter.fits(listed, &shown));
+    if listed == fitter.entries.len() {
+        fitter.show_more(&mut shown);
+    }
+    fitter.trimmed(listed, &shown)
 }
 
-fn entries_per_file(entries: &[usize]) -> Vec<usize> {
-    let mut counts = vec![0; entries.iter().max().map_or(0, |last| last + 1)];
-    for &file in entries {
-        counts[file] += 1;
-    }
-    counts
+struct Fitter<'a> {
+    report: &'a Report,
+    entries: Vec<Entry>,
+    options: Options,
 }
 
-/// The report with only so many entries of each file. All its source counts as left out.
-fn list_only(report: &Report, counts: &[usize]) -> Report {
-    let mut omitted = Omitted {
-        files: report.files.len() - counts.len(),
-        ..Omitted::default()
-    };
-    let mut files = Vec::new();
-    for (file, &count) in report.files.iter().zip(counts) {
-        let declarations = &file.declarations[..count.min(file.declarations.len())];
-        let with_source = file
-            .declarations
-            .iter()
-            .filter(|it| !it.shown.is_empty())
-            .count();
-        omitted.declarations += file.declarations.len() - declarations.len();
-        omitted.excerpts += with_source;
-        files.push(FileReport {
-            source_omitted: file.has_changed || with_source > 0,
-            declarations: declarations.to_vec(),
-            ..file.without_contents()
-        });
+impl Fitter<'_> {
+    /// Whether the entry at `place` has source that is wanted.
+    fn has_source(&self, place: usize) -> bool {
+        let entry = self.entries.get(place);
+        let declaration = entry.and_then(|entry| entry.declaration(&self.report.files));
+        !self.options.is_brief && declaration.is_some_and(|it| !it.source.is_empty())
     }
-    Report {
-        files,
-        omitted,
-        ..report.without_files()
+
+    fn fits(&self, listed: usize, shown: &[usize]) -> bool {
+        let trimmed = self.trimmed(listed, shown);
+        text::write(&trimmed, self.options).len() <= self.options.max_output_bytes
+            && source_bytes(&trimmed) <= self.options.max_source_bytes
     }
-}
 
-/// What one file's source takes, or all files'.
-#[derive(Clone, Copy, Default)]
-struct Size {
-    output: usize,
-    source: usize,
-}
-
-/// Adds each declaration's source that still fits, best first, and takes it off what is left out.
-fn add_source(fitted: &mut Report, whole: &Report, options: Options) {
-    let mut wanted: Vec<(usize, &Declaration)> = Vec::new();
-    for (place, (file, whole)) in fitted.files.iter_mut().zip(&whole.files).enumerate() {
-        file.source_omitted = file.has_changed;
-        let with_source = whole.declarations.iter().filter(|it| !it.shown.is_empty());
-        wanted.extend(with_source.map(|declaration| (place, declaration)));
-    }
-    wanted.sort_by(|(_, a), (_, b)| b.score.0.total_cmp(&a.score.0));
-
-    let mut total = Size {
-        output: text::write(fitted, options).len(),
-        source: 0,
-    };
-    let mut sizes = vec![Size::default(); fitted.files.len()];
-    let mut shown = vec![Vec::new(); fitted.files.len()];
-    for (place, declaration) in wanted {
-        let file = &mut fitted.files[place];
-        let spans = join_spans([&shown[place], &declaration.shown[..]].concat(), 0);
-        let excerpts = excerpts_within(&whole.files[place].excerpts, &spans);
-        let size = Size {
-            output: source::block(&whole.files[place], &excerpts, options).len(),
-            source: excerpts.iter().map(Excerpt::bytes).sum(),
-        };
-        let grown = Size {
-            output: total.output - sizes[place].output + size.output,
-            source: total.source - sizes[place].source + size.source,
-        };
-        if grown.output > options.max_output_bytes || grown.source > options.max_source_bytes {
-            file.source_omitted = true;
-            continue;
-        }
-        total = grown;
-        sizes[place] = size;
-        shown[place] = spans;
-        file.excerpts = excerpts;
-        fitted.omitted.excerpts -= 1;
-    }
-}
-
-/// The lines of `excerpts` that `spans` touch, and the short gaps between those.
-fn excerpts_within(excerpts: &[Excerpt], spans: &[Span]) -> Vec<Excerpt> {
-    let mut kept = Vec::new();
-    for Excerpt { lines } in excerpts {
-        let touched: Vec<usize> = (0..lines.len())
-            .filter(|&at| overlaps_any(spans, &(lines[at].span.start..lines[at].span.end + 1)))
-            .collect();
-        for run in
-            touched.chunk_by(|&a, &b| lines[b].span.start <= lines[a].span.end + JOINED_GAP_BYTES)
-        {
-            kept.push(Excerpt {
-                lines: lines[run[0]..=run[run.len() - 1]].to_vec(),
-            });
+    /// Adds to `shown` each further entry whose source still fits, best first.
+    fn show_more(&self, shown: &mut Vec<usize>) {
+        let so_far = self.trimmed(self.entries.len(), shown);
+        let written = text::write(&so_far, self.options).len();
+        let mut output_left = self.options.max_output_bytes.saturating_sub(written);
+        let mut source_left = self.options.max_source_bytes - source_bytes(&so_far);
+        for (place, entry) in self.entries.iter().enumerate().skip(1) {
+            let declaration = entry.declaration(&self.report.files);
+            let Some(declaration) = declaration.filter(|_| self.has_source(place)) else {
+                continue;
+            };
+            let block = source::block(&self.report.files[entry.file], declaration, self.options);
+            if block.len() <= output_left && declaration.source_bytes() <= source_left {
+                output_left -= block.len();
+                source_left -= declaration.source_bytes();
+                shown.push(place);
+            }
         }
     }
-    kept
+
+    /// The report with its first `listed` entries, and the source of those at the places `shown`,
+    /// which are in order.
+    fn trimmed(&self, listed: usize, shown: &[usize]) -> Report {
+        let whole = &self.report.files;
+        let mut files: Vec<Option<FileReport>> = vec![None; whole.len()];
+        let mut omitted = Omitted::default();
+        for (place, entry) in self.entries[..listed].iter().enumerate() {
+            let file =
+                files[entry.file].get_or_insert_with(|| whole[entry.file].without_contents());
+            let Some(declaration) = entry.declaration(whole) else {
+                continue;
+            };
+            if shown.binary_search(&place).is_ok() {
+                file.declarations.push(declaration.clone());
+            } else {
+                file.declarations.push(declaration.without_source());
+                file.source_omitted |= self.has_source(place);
+                omitted.excerpts += usize::from(self.has_source(place));
+            }
+        }
+        let unlisted = self.entries[listed..].iter();
+        omitted.declarations = unlisted.filter(|it| files[it.file].is_some()).count();
+        let mut files: Vec<FileReport> = files.into_iter().flatten().collect();
+        files.iter_mut().for_each(FileReport::gather_excerpts);
+        omitted.files = whole.len() - files.len();
+        Report {
+            files,
+            omitted,
+            ..self.report.without_files()
+        }
+    }
+}
+
+fn source_bytes(report: &Report) -> usize {
+    let declarations = report.files.iter().flat_map(|file| &file.declarations);
+    declarations.map(Declaration::source_bytes).sum()
 }

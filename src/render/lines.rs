@@ -1,5 +1,6 @@
 //! The formats for other programs: one path or one place a line, and nothing else.
 
+use super::entries::entries;
 use super::options::{Format, Options};
 use super::style::{Page, Palette};
 use crate::escape::escape;
@@ -19,18 +20,16 @@ pub(super) fn paths<'a>(paths: impl Iterator<Item = &'a ShownPath>, options: Opt
     out
 }
 
-/// A line for each declaration, which points at its name.
+/// A line for each declaration, best first, which points at its name.
 pub(super) fn vimgrep(files: &[FileReport], options: Options) -> String {
     let palette = Palette::of(options);
     let mut page = Page::default();
-    for file in files {
-        let path = palette.path(&file.path);
-        if file.declarations.is_empty() {
-            page.line(format!("{path}:{}:1:", palette.number(1)));
-        }
-        for declaration in &file.declarations {
-            page.line(vimgrep_line(&path, &declaration.pointer, palette));
-        }
+    for entry in entries(files) {
+        let path = palette.path(&files[entry.file].path);
+        page.line(match entry.declaration(files) {
+            Some(declaration) => vimgrep_line(&path, &declaration.pointer, palette),
+            None => format!("{path}:{}:1:", palette.number(1)),
+        });
     }
     page.0
 }

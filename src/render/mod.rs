@@ -1,11 +1,13 @@
 //! Writes a report as text, JSON or lines, within the output limits. It decides no relevance.
 
+mod entries;
 mod fit;
 pub mod forecast;
 pub mod grep;
 pub mod inventory;
 mod limit;
 mod lines;
+mod list;
 mod options;
 pub mod outline;
 pub mod reading;

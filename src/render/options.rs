@@ -22,6 +22,8 @@ pub struct Options {
     pub max_files: usize,
     pub max_output_bytes: usize,
     pub max_source_bytes: usize,
+    /// A search's list alone, with no source.
+    pub is_brief: bool,
     pub line_numbers: bool,
     /// Adds scores and skip counts.
     pub stats: bool,
@@ -37,6 +39,7 @@ impl Default for Options {
             max_files: usize::MAX,
             max_output_bytes: DEFAULT_OUTPUT_BYTES,
             max_source_bytes: usize::MAX,
+            is_brief: false,
             line_numbers: true,
             stats: false,
             colour: false,

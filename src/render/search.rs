@@ -4,7 +4,7 @@ use super::limit::within_limit;
 use super::options::{Format, Options};
 use super::style::json_line;
 use super::{fit, lines, text};
-use crate::report::Report;
+use crate::report::{Report, Strength};
 
 pub fn render(report: &Report, options: Options) -> Vec<u8> {
     let files = &report.files[..report.files.len().min(options.max_files)];
@@ -23,6 +23,9 @@ pub fn render(report: &Report, options: Options) -> Vec<u8> {
 pub fn side_notes(report: &Report, options: Options) -> Vec<String> {
     let mut notes = Vec::new();
     if !matches!(options.format, Format::Text | Format::Json) {
+        if report.strength == Strength::Weak {
+            notes.push(format!("Weak match.{}", text::found_nowhere(report)));
+        }
         notes.extend(text::notices(&report.issues, &report.warnings));
     }
     if options.stats && options.format != Format::Text {

@@ -1,18 +1,15 @@
-//! Writes one file's excerpts as a fenced block of numbered lines.
+//! Writes excerpts as a fenced block of numbered lines.
 
 use super::options::Options;
 use super::style::{Page, Palette};
 use crate::code::excerpt::{Excerpt, SourceLine};
-use crate::escape::{escape, fence};
-use crate::report::FileReport;
+use crate::escape::{escape, escape_path, fence};
+use crate::report::{Declaration, FileReport};
 
-/// A heading that gives the ranges, and the lines under it. Empty if there are no excerpts.
-pub(super) fn block(file: &FileReport, excerpts: &[Excerpt], options: Options) -> String {
-    let Some(last) = excerpts.last().map(|excerpt| excerpt.last().number) else {
-        return String::new();
-    };
-    let mut shown = file.declarations.iter().filter(|it| !it.shown.is_empty());
-    let goes_on = shown.any(|it| it.whole.contains(last) && last < it.whole.end);
+/// A heading that gives the ranges of a declaration's source, the lines under it, and how to get any
+/// that are passed over.
+pub(super) fn block(file: &FileReport, declaration: &Declaration, options: Options) -> String {
+    let excerpts = &declaration.source;
     let palette = Palette::of(options);
     let ranges: Vec<String> = excerpts.iter().map(|it| it.range().to_string()).collect();
     let mut page = Page::default();
@@ -22,7 +19,18 @@ pub(super) fn block(file: &FileReport, excerpts: &[Excerpt], options: Options) -
         palette.path(&file.path),
         palette.number(ranges.join(","))
     ));
+    let goes_on = excerpts
+        .last()
+        .is_some_and(|it| it.last().number < declaration.whole.end);
     write_fenced(&mut page, excerpts, goes_on, options);
+    let shown_lines: usize = excerpts.iter().map(|it| it.range().count()).sum();
+    if shown_lines < declaration.lines.count() {
+        page.line(format!(
+            "All of it: jg show {}:{}",
+            escape_path(&file.path.0),
+            declaration.lines
+        ));
+    }
     page.0
 }
 
@@ -67,6 +75,11 @@ pub(super) fn masking_note<'a>(lines: impl Iterator<Item = &'a SourceLine>) -> O
             numbers.join(", ")
         )),
     }
+}
+
+/// The same as [`line_text`], without indentation.
+pub(super) fn trimmed_line_text(line: &SourceLine, options: Options) -> String {
+    line_text(line, options).trim().to_owned()
 }
 
 /// A line's text, with `…` at an end that is cut, and what was sought in colour.

@@ -43,9 +43,11 @@ fn file(path: &str, declarations: &[(&str, f32, &str)]) -> FileReport {
             selected: true,
             relation: None,
             pointer: Pointer::new(line.clone(), line.span.start + 4),
-            shown: vec![line.span.clone()],
+            telling_line: Some(line.clone()),
+            is_entry: true,
+            is_named_with_best: false,
+            source: vec![Excerpt { lines: vec![line] }],
         });
-        file.excerpts.push(Excerpt { lines: vec![line] });
     }
     file
 }
@@ -75,18 +77,16 @@ fn rendered(options: Options) -> String {
 }
 
 #[test]
-fn the_text_lists_everything_before_any_source_and_says_which_lines_are_masked() {
+fn the_text_lists_everything_best_first_before_any_source_and_says_which_lines_are_masked() {
     insta::assert_snapshot!(rendered(Options::default()), @r"
     jg: complete, strong match (local). Ranked, not exhaustive.
     a.py:1 best
-    a.py:3 worst
     b.py:1 login
+    a.py:3 worst
 
-    a.py:1,3
+    a.py:1
     ```
     1:def best(): pass
-    …
-    3:def worst(): pass
     ```
 
     b.py:1
@@ -94,6 +94,11 @@ fn the_text_lists_everything_before_any_source_and_says_which_lines_are_masked()
     1:def login(password='__MASKED__'): pass
     ```
     Not verbatim: a secret is masked on line 1.
+
+    a.py:3
+    ```
+    3:def worst(): pass
+    ```
     End context.
     ");
 }
@@ -105,7 +110,7 @@ fn the_weakest_source_gives_way_first_in_text_and_json_alike() {
         ..Options::default()
     };
     let text = rendered(options);
-    assert!(text.contains("def login") && !text.contains("def worst"));
+    assert!(text.contains("\n1:def login") && !text.contains("\n3:def worst"));
     let json = rendered(Options {
         format: Format::Json,
         ..options

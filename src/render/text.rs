@@ -1,25 +1,48 @@
-//! The text report: the status, then notices, then the ranked list, then source. So `| head` is enough.
+//! The text report: the status, notices, the ranked list, and then source, so `| head` is enough.
+//! A terminal shows the end and not the start, so there the source comes first, its best last.
 
-use std::collections::BTreeSet;
-
+use super::entries::entries;
 use super::options::Options;
-use super::source;
 use super::style::{Page, Palette, count};
-use crate::code::Class;
-use crate::code::references::Relation;
+use super::{list, source};
 use crate::escape::{escape, escape_path};
-
-use crate::report::{
-    Declaration, FileReport, JudgeName, Notice, Omitted, Report, Role, Stats, Status, Strength,
-};
+use crate::report::{JudgeName, Notice, Omitted, Report, Stats, Status, Strength};
 
 /// By this line a reader knows that nothing was cut off.
 const END: &str = "End context.";
 const MAX_MISSING_WORDS: usize = 6;
 
 pub(super) fn write(report: &Report, options: Options) -> String {
-    let palette = Palette::of(options);
+    let blocks = entries(&report.files).into_iter().filter_map(|entry| {
+        let declaration = entry.declaration(&report.files)?;
+        let is_shown = !declaration.source.is_empty();
+        is_shown.then(|| source::block(&report.files[entry.file], declaration, options))
+    });
     let mut page = Page::default();
+    if options.is_terminal {
+        page.0.extend(
+            blocks
+                .rev()
+                .map(|block| block.trim_start().to_owned() + "\n"),
+        );
+        write_summary(&mut page, report, options);
+    } else {
+        write_summary(&mut page, report, options);
+        page.0.extend(blocks);
+    }
+    if let Some(calls) = list::calls(report).filter(|_| !options.is_brief) {
+        page.line(calls);
+    }
+    if report.omitted != Omitted::default() {
+        page.line(left_out(report.omitted));
+    }
+    page.line(END);
+    page.0
+}
+
+/// The status, the notices and the list.
+fn write_summary(page: &mut Page, report: &Report, options: Options) {
+    let palette = Palette::of(options);
     page.line(palette.strong(status_line(report)));
     for notice in notices(&report.issues, &report.warnings) {
         page.line(palette.alert(notice));
@@ -35,17 +58,7 @@ pub(super) fn write(report: &Report, options: Options) -> String {
             .collect();
         page.line(format!("Instructions for agents: {}", paths.join(", ")));
     }
-    for file in &report.files {
-        list_file(&mut page, file, report.judge, options);
-    }
-    for file in &report.files {
-        page.0 += &source::block(file, &file.excerpts, options);
-    }
-    if report.omitted != Omitted::default() {
-        page.line(left_out(report.omitted));
-    }
-    page.line(END);
-    page.0
+    list::write(page, report, options);
 }
 
 fn status_line(report: &Report) -> String {
@@ -63,11 +76,23 @@ fn status_line(report: &Report) -> String {
         report.status.name(),
         report.judge.as_str()
     );
-    let missing = &report.missing_words[..report.missing_words.len().min(MAX_MISSING_WORDS)];
-    if report.strength != Strength::Strong && !missing.is_empty() {
-        line += &format!(" Found nowhere: {}.", missing.join(", "));
+    if report.strength != Strength::Strong {
+        line += &found_nowhere(report);
     }
     line
+}
+
+/// A sentence to append, or nothing.
+pub(super) fn found_nowhere(report: &Report) -> String {
+    let with_nearest = |word: &String| match report.nearest_words.get(word) {
+        Some(nearest) => format!("{word} (nearest: {})", nearest.join(", ")),
+        None => word.clone(),
+    };
+    let missing = report.missing_words.iter().take(MAX_MISSING_WORDS);
+    match Vec::from_iter(missing.map(with_nearest)).join(", ") {
+        words if words.is_empty() => words,
+        words => format!(" Found nowhere: {words}."),
+    }
 }
 
 /// A line for each issue and warning.
@@ -141,96 +166,4 @@ fn left_out(omitted: Omitted) -> String {
         }
     }
     format!("Left out: {}.", parts.join(", "))
-}
-
-/// One line of the list.
-struct Entry<'a> {
-    file: &'a FileReport,
-    /// `None` for a file that is listed with no declaration.
-    declaration: Option<&'a Declaration>,
-    is_first_of_file: bool,
-}
-
-fn list_file(page: &mut Page, file: &FileReport, judge: JudgeName, options: Options) {
-    // The pieces of one long line would read alike.
-    let mut seen = BTreeSet::new();
-    let distinct = file
-        .declarations
-        .iter()
-        .filter(|it| seen.insert((it.lines, &it.name)));
-    let mut declarations: Vec<Option<&Declaration>> = distinct.map(Some).collect();
-    if declarations.is_empty() {
-        declarations.push(None);
-    }
-    for (place, declaration) in declarations.into_iter().enumerate() {
-        let entry = Entry {
-            file,
-            declaration,
-            is_first_of_file: place == 0,
-        };
-        page.line(entry.line(judge, options));
-    }
-}
-
-impl Entry<'_> {
-    /// `path:lines name (notes)`
-    fn line(&self, judge: JudgeName, options: Options) -> String {
-        let palette = Palette::of(options);
-        let mut line = palette.path(&self.file.path);
-        if let Some(declaration) = self.declaration {
-            line += &format!(":{}", palette.number(declaration.lines));
-            if !declaration.name.is_empty() {
-                line += &format!(" {}", escape(&declaration.name));
-            }
-        }
-        let notes = self.notes(judge, options);
-        if !notes.is_empty() {
-            line += &format!(" {}", palette.faint(format!("({})", notes.join(", "))));
-        }
-        line
-    }
-
-    fn notes(&self, judge: JudgeName, options: Options) -> Vec<String> {
-        let relation = self.declaration.and_then(|it| it.relation);
-        let is_judged = self.declaration.map_or(self.file.judged, |it| it.judged);
-        let mut notes = Vec::from_iter(
-            relation
-                .map(relation_note)
-                .or(role_note(self.file))
-                .map(String::from),
-        );
-        if judge != JudgeName::Local && !is_judged && relation.is_none() {
-            notes.push("unjudged".into());
-        }
-        if self.file.has_changed {
-            notes.push("changed, source omitted".into());
-        }
-        if self.is_first_of_file && !self.file.copies.is_empty() {
-            notes.push(format!("+{} like it", self.file.copies.len()));
-        }
-        if options.stats {
-            let score = self.declaration.map_or(self.file.score, |it| it.score);
-            notes.push(format!("{:.2}", score.0));
-        }
-        notes
-    }
-}
-
-fn relation_note(relation: Relation) -> &'static str {
-    match relation {
-        Relation::Callee => "possible callee",
-        Relation::Inherited => "possibly inherited",
-        Relation::Caller => "possible caller",
-    }
-}
-
-/// What a file is, unless it is the implementation.
-fn role_note(file: &FileReport) -> Option<&'static str> {
-    match file.class {
-        _ if file.roles.contains(&Role::Implementation) => None,
-        Class::Documentation | Class::Configuration | Class::Example | Class::Data => {
-            file.class.note()
-        }
-        _ => file.roles.first().map(|role| role.name()),
-    }
 }

@@ -2,11 +2,11 @@
 
 use serde::{Serialize, Serializer};
 
-use super::json::{Score, ShownPath, joined_excerpts};
+use super::json::{Score, ShownPath, joined_excerpts, numbered_line};
 use crate::code::Class;
 use crate::code::excerpt::{Excerpt, SourceLine};
 use crate::code::references::Relation;
-use crate::lines::{LineRange, Span};
+use crate::lines::LineRange;
 use crate::syntax::Kind;
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -43,10 +43,20 @@ impl FileReport {
         }
     }
 
+    /// Sets `excerpts` to what the declarations show.
+    pub fn gather_excerpts(&mut self) {
+        let shown = self.declarations.iter().flat_map(|it| &it.source);
+        let mut lines: Vec<SourceLine> = shown.flat_map(|it| it.lines.iter().cloned()).collect();
+        lines.sort_by_key(|line| line.span.start);
+        // Two declarations may share a line.
+        lines.dedup_by(|later, kept| later.span.start <= kept.span.end);
+        self.excerpts = Excerpt::runs(&lines);
+    }
+
     pub fn mark_as_changed(&mut self) {
         self.has_changed = true;
+        self.source_omitted = true;
         self.declarations.clear();
-        self.excerpts.clear();
     }
 }
 
@@ -64,14 +74,42 @@ pub struct Declaration {
     pub selected: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub relation: Option<Relation>,
+    /// The line that has most of the question, or a part of it.
+    #[serde(
+        skip_serializing_if = "Option::is_none",
+        serialize_with = "numbered_line"
+    )]
+    pub telling_line: Option<SourceLine>,
+    /// It has a line of its own in the text's list.
+    #[serde(skip)]
+    pub is_entry: bool,
+    /// Its relation is to the best declaration, whose callers and callees the text names together.
+    #[serde(skip)]
+    pub is_named_with_best: bool,
     /// The lines of the symbol that it is all or part of.
     #[serde(skip)]
     pub whole: LineRange,
     #[serde(skip)]
     pub pointer: Pointer,
-    /// The parts of its file's excerpts that are there for it. A lead has none.
+    /// What is shown of it. A lead has none.
     #[serde(skip)]
-    pub shown: Vec<Span>,
+    pub source: Vec<Excerpt>,
+}
+
+impl Declaration {
+    pub fn without_source(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            telling_line: self.telling_line.clone(),
+            pointer: self.pointer.clone(),
+            source: Vec::new(),
+            ..*self
+        }
+    }
+
+    pub fn source_bytes(&self) -> usize {
+        self.source.iter().map(Excerpt::bytes).sum()
+    }
 }
 
 /// Where an editor should jump to: a name, or in loose text its best term.

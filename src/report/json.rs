@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Serialize, Serializer};
 
-use crate::code::excerpt::Excerpt;
+use crate::code::excerpt::{Excerpt, SourceLine};
 use crate::lines::LineRange;
 
 /// Serialises as the schema's number, which rises only when a field changes its meaning or goes.
@@ -41,6 +41,15 @@ impl Serialize for Score {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_f64((f64::from(self.0) * 1e4).round() / 1e4)
     }
+}
+
+pub(super) fn numbered_line<S: Serializer>(
+    line: &Option<SourceLine>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let fields =
+        |line: &SourceLine| serde_json::json!({"line": line.number, "text": line.text.trim()});
+    line.as_ref().map(fields).serialize(serializer)
 }
 
 /// Who judged a search.

@@ -65,6 +65,9 @@ pub enum NoticeKind {
     SkippedMatch,
     SourceAsBinary,
     NotUtf8,
+    /// A word of the question was taken for a slip.
+    Respelled,
+    OtherLanguage,
     CacheCorrupt,
     CacheUnusable,
     TraceIncomplete,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::file::FileReport;
-use super::json::{JudgeName, Schema, ShownPath};
+use super::json::{JudgeName, Schema, Score, ShownPath};
 use super::notice::{Notice, Status};
 use crate::tokens::Tokens;
 use crate::workspace::Inventory;
@@ -18,10 +18,14 @@ pub struct Report {
     pub judge: JudgeName,
     #[serde(rename = "match")]
     pub strength: Strength,
+    /// The probability that one of the first three declarations is the answer.
+    pub confidence: Score,
     /// The stems that were looked for.
     pub terms: Vec<String>,
     /// Words of the query that no file has.
     pub missing_words: Vec<String>,
+    /// The project's words that are spelled most like some of those, if the match is not strong.
+    pub nearest_words: BTreeMap<String, Vec<String>>,
     /// Best first, and those that the judge passed before any that it did not see.
     pub files: Vec<FileReport>,
     /// The `AGENTS.md` and `CLAUDE.md` files that apply to them.
@@ -39,6 +43,7 @@ impl Report {
             query: self.query.clone(),
             terms: self.terms.clone(),
             missing_words: self.missing_words.clone(),
+            nearest_words: self.nearest_words.clone(),
             files: Vec::new(),
             instructions: self.instructions.clone(),
             issues: self.issues.clone(),

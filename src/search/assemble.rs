@@ -8,19 +8,19 @@ use rayon::prelude::*;
 use super::exact::Exact;
 use super::listing::{ListedFile, ListedUnit, Listing};
 use super::ranked::Ranked;
-use super::{notices, skipped};
+use super::{notices, skipped, wording};
 use crate::code::Audience;
-use crate::code::excerpt::{self, SourceLine};
+use crate::code::excerpt::{self, Excerpt, SourceLine};
 use crate::code::references::Relation;
 use crate::jev::Client;
 use crate::judge::{Shortfall, Verdicts};
-use crate::lines::{Span, join_spans};
-use crate::rank::MatchedFile;
+use crate::lines::Span;
+use crate::rank::{MatchedFile, STRONG};
 use crate::report::{
     Declaration, FileReport, JudgeName, Omitted, Pointer, Report, Role, Schema, Score, ShownPath,
     Stats, Status, Strength,
 };
-use crate::syntax::Kind;
+use crate::syntax::{Kind, Unit};
 use crate::workspace::{FileId, Recheck};
 
 /// Instruction files are sought above this many of the best files.
@@ -58,11 +58,13 @@ impl Findings<'_> {
         let stop = cancel.reason().copied();
         let issues = notices::issues(corpus, self.verdicts, &changed, stop);
         let stats = self.stats();
-        let strength = self.strength(&files, &stats);
+        let confidence = (!files.is_empty()).then(|| self.confidence(&stats));
+        let strength = strength(confidence);
         let mut warnings = Vec::from_iter(self.exact.warning());
+        warnings.extend(wording::warnings(self.ranked));
         warnings.extend(skipped::warnings(self.ranked, strength));
         warnings.extend(self.client.into_iter().flat_map(notices::client_warnings));
-        let stems = ranking.query.terms.iter().filter(|term| !term.is_compound);
+
         Report {
             schema: Schema,
             query: ranking.query.text.clone(),
@@ -71,8 +73,13 @@ impl Findings<'_> {
                 JudgeName::Provider(it.endpoint.provider.name)
             }),
             strength,
-            terms: stems.map(|term| term.stem.clone()).collect(),
-            missing_words: self.missing_words(),
+            confidence: Score(confidence.unwrap_or(0.0)),
+            terms: ranking.query.stems(),
+            missing_words: wording::missing_words(self.ranked),
+            nearest_words: match strength {
+                Strength::Strong => BTreeMap::new(),
+                Strength::Weak | Strength::None => wording::nearest_words(self.ranked),
+            },
             files,
             instructions,
             omitted: Omitted::default(),
@@ -82,25 +89,13 @@ impl Findings<'_> {
         }
     }
 
-    fn strength(&self, files: &[FileReport], stats: &Stats) -> Strength {
-        let is_strong = match stats.files_judged {
-            0 => self.ranked.ranking.is_strong(),
-            _ => self.verdicts.is_confident(),
-        };
-        match files {
-            [] => Strength::None,
-            _ if self.exact.is_strong().unwrap_or(is_strong) => Strength::Strong,
-            _ => Strength::Weak,
-        }
-    }
-
-    /// A walk that was cut short cannot say that a word is nowhere.
-    fn missing_words(&self) -> Vec<String> {
-        if !self.ranked.corpus.inventory.is_whole() {
-            return Vec::new();
-        }
-        let words = self.ranked.ranking.missing_words();
-        words.into_iter().map(Into::into).collect()
+    fn confidence(&self, stats: &Stats) -> f32 {
+        self.exact
+            .confidence()
+            .unwrap_or_else(|| match stats.files_judged {
+                0 => self.ranked.ranking.confidence(),
+                _ => self.verdicts.confidence(),
+            })
     }
 
     fn instructions(&self, files: &[ListedFile]) -> Vec<ShownPath> {
@@ -161,23 +156,13 @@ impl Findings<'_> {
             ..FileReport::default()
         };
         let spans: Vec<Span> = units.iter().map(|unit| unit.id.span()).collect();
-        let Some(file) = self.ranked.match_around(listed.id, &spans) else {
+        let Some(file) = self.ranked.scorer().match_around(listed.id, &spans) else {
             return report;
         };
         report.declarations = units
             .iter()
             .filter_map(|unit| self.declaration(&file, unit))
             .collect();
-        let shown = report
-            .declarations
-            .iter()
-            .flat_map(|it| it.shown.iter().cloned());
-        let shown = join_spans(shown.collect(), 0);
-        let terms: Vec<Span> = shown
-            .iter()
-            .flat_map(|span| file.term_spans(span))
-            .collect();
-        report.excerpts = excerpt::excerpts(&file.source, &shown, &terms);
         report
     }
 
@@ -200,8 +185,13 @@ impl Findings<'_> {
             selected: listed.is_selected,
             relation: listed.relation,
             pointer: Pointer::new(SourceLine::around(source, landmark, &[]), landmark),
-            shown: if listed.is_shown {
-                excerpt::spans_to_show(source, outline, unit, &|span| file.relevance(span))
+            telling_line: file
+                .telling_line(unit)
+                .map(|span| SourceLine::new(source, span.clone(), &file.term_spans(&span))),
+            is_entry: listed.is_entry,
+            is_named_with_best: listed.is_named_with_best,
+            source: if listed.is_shown {
+                source_of(file, unit)
             } else {
                 Vec::new()
             },
@@ -245,4 +235,18 @@ impl Findings<'_> {
         stats.add_walk(&self.ranked.corpus.inventory);
         stats
     }
+}
+
+/// `confidence` is `None` if nothing was found.
+fn strength(confidence: Option<f32>) -> Strength {
+    match confidence {
+        None => Strength::None,
+        Some(STRONG..) => Strength::Strong,
+        Some(_) => Strength::Weak,
+    }
+}
+
+fn source_of(file: &MatchedFile, unit: &Unit) -> Vec<Excerpt> {
+    let spans = excerpt::spans_to_show(&file.source, &file.outline, unit, &|it| file.relevance(it));
+    excerpt::excerpts(&file.source, &spans, &file.term_spans(&unit.span))
 }

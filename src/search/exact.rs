@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
-use super::listing::{ListedFile, Listing};
-use super::picks;
+use super::listing::{ListedFile, ListedUnit, Listing};
 use super::ranked::Ranked;
-use crate::code::{Class, UnitId};
-use crate::judge::Verdicts;
-use crate::navigate::{self, Mentions, Part, PathIndex, Target};
+use crate::code::{Class, PathIndex, UnitId};
+use crate::navigate::{self, Mentions, Part, Target};
 use crate::report::{Notice, NoticeKind};
 use crate::syntax::Kind;
 use crate::words::{is_identifier_char, words};
@@ -29,14 +27,15 @@ pub(super) enum Exact {
 }
 
 impl Exact {
-    /// Whether the match is strong, where that does not depend on the ranking.
-    pub fn is_strong(&self) -> Option<bool> {
+    /// The confidence, where that does not depend on the ranking.
+    pub fn confidence(&self) -> Option<f32> {
         match self {
-            Self::Found(_) => Some(true),
-            Self::Missing(_) => Some(false),
+            Self::Found(_) => Some(1.0),
+            Self::Missing(_) => Some(0.0),
             Self::No | Self::OnlyUsed(_) => None,
         }
     }
+
     pub fn warning(&self) -> Option<Notice> {
         match self {
             Self::Missing(notice) | Self::OnlyUsed(notice) => Some(notice.clone()),
@@ -111,12 +110,7 @@ fn no_such_file(ranked: &Ranked, path: &Path) -> Exact {
 
 fn part_of_file(ranked: &Ranked, file: FileId, part: &Part) -> Exact {
     let unit = match part {
-        Part::Whole => {
-            let picks = picks::likely_units(ranked, &Verdicts::default(), &[file]);
-            return picks
-                .first()
-                .map_or(Exact::No, |pick| Exact::Found(pick.id));
-        }
+        Part::Whole => return ranked.best_unit_of(file).map_or(Exact::No, Exact::Found),
         Part::Line(line) => unit_on_line(ranked, file, *line),
         Part::Ranges(ranges) => unit_on_line(ranked, file, ranges[0].start),
         Part::Name(_) => {
@@ -185,7 +179,7 @@ pub(super) fn lead_with(listing: &mut Listing, exact: &Exact) {
     for other in &mut listing.units {
         other.score = other.score.min(MAX_OTHER_SCORE);
     }
-    let unit = listing.unit_or_lead(id, SCORE);
+    let unit = listing.unit_or(ListedUnit::lead(id, SCORE));
     unit.is_selected = true;
     unit.is_shown = true;
 }

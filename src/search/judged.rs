@@ -9,7 +9,7 @@ use super::picks::{self, MAX_FILES};
 use super::ranked::Ranked;
 use super::related;
 use crate::judge::{LEAD, PASS, UnitVerdicts, Verdict, Verdicts};
-use crate::rank::{Candidate, Group, MIN_LOOK_ALIKES};
+use crate::rank::{Candidate, Group, MAX_LEADS, MIN_LOOK_ALIKES};
 use crate::workspace::FileId;
 
 /// The local ranking chooses units in this many of the first files.
@@ -19,14 +19,19 @@ const MAX_SELECTED_LOOK_ALIKES: usize = MIN_LOOK_ALIKES + 1;
 /// Keeps the score of an admitted file clear of [`PASS`] when it is rounded.
 const MARGIN: f32 = 0.01;
 
-pub(super) fn listing(ranked: &Ranked, verdicts: &Verdicts, exact: &Exact) -> Listing {
+pub(super) fn listing(
+    ranked: &Ranked,
+    verdicts: &Verdicts,
+    exact: &Exact,
+    wanted_files: Option<usize>,
+) -> Listing {
     let mut listing = Listing::default();
     add_judged(&mut listing, ranked, verdicts);
-    add_unjudged_files(&mut listing, ranked, verdicts);
+    add_unjudged_files(&mut listing, ranked, verdicts, wanted_files);
     add_unjudged_units(&mut listing, ranked, verdicts);
     exact::lead_with(&mut listing, exact);
     if !ranked.cancel.is_raised() {
-        related::add_callees_in_same_file(&mut listing, ranked);
+        related::add_calls(&mut listing, ranked);
     }
     listing
 }
@@ -50,11 +55,10 @@ fn add_judged(listing: &mut Listing, ranked: &Ranked, verdicts: &Verdicts) {
         for (&id, unit) in &verdicts.files[&group.leader].units {
             if let Some(score) = score_of_unit(unit) {
                 listing.units.push(ListedUnit {
-                    id,
-                    score,
                     is_selected: unit.body.is_above(PASS),
                     is_shown: unit.body.is_above(PASS),
                     relation: unit.relation,
+                    ..ListedUnit::lead(id, score)
                 });
             }
         }
@@ -125,12 +129,20 @@ fn unjudged_score(probability: f32) -> f32 {
     LEAD * local_score(probability)
 }
 
-fn add_unjudged_files(listing: &mut Listing, ranked: &Ranked, verdicts: &Verdicts) {
+fn add_unjudged_files(
+    listing: &mut Listing,
+    ranked: &Ranked,
+    verdicts: &Verdicts,
+    wanted_files: Option<usize>,
+) {
     // A file whose question failed may be the answer, however far down it is.
     let failed = (ranked.ranking.best.iter())
         .filter(|file| verdicts.preview(file.id) == Verdict::Unknown)
         .take(MAX_FILES);
-    for file in picks::likely_files(&ranked.ranking).iter().chain(failed) {
+    for file in picks::likely_files(&ranked.ranking, wanted_files)
+        .into_iter()
+        .chain(failed)
+    {
         if !verdicts.preview(file.id).is_answered() && !listing.has_file(file.id) {
             listing
                 .files
@@ -139,7 +151,7 @@ fn add_unjudged_files(listing: &mut Listing, ranked: &Ranked, verdicts: &Verdict
     }
 }
 
-/// Gives a lead to each file that has none. If the judge fell short, the local choice is shown too.
+/// Adds the best leads of the files that have none. If the judge fell short, the local choice is shown too.
 fn add_unjudged_units(listing: &mut Listing, ranked: &Ranked, verdicts: &Verdicts) {
     let has_gaps =
         !verdicts.failures.is_empty() || verdicts.shortfall.is_some() || ranked.cancel.is_raised();
@@ -149,8 +161,10 @@ fn add_unjudged_units(listing: &mut Listing, ranked: &Ranked, verdicts: &Verdict
         .map(|file| file.id)
         .filter(|&file| needs_fallback || listing.units_of(file).next().is_none())
         .collect();
-    for pick in picks::likely_units(ranked, verdicts, &files) {
-        let unit = listing.unit_or_lead(pick.id, unjudged_score(pick.probability));
+    let is_open = |unit| !verdicts.unit(unit).body.is_answered();
+    let units = ranked.unit_ranker(&is_open).rank(&files, MAX_LEADS);
+    for pick in picks::likely_units(&units, needs_fallback.into()) {
+        let unit = listing.unit_or(ListedUnit::lead(pick.id, unjudged_score(pick.probability)));
         unit.is_shown |= pick.is_shown && needs_fallback;
     }
 }

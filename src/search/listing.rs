@@ -2,8 +2,12 @@
 
 use crate::code::UnitId;
 use crate::code::references::Relation;
+use crate::judge::LEAD;
 use crate::rank::Candidate;
 use crate::workspace::FileId;
+
+/// What is added for the sake of other code scores this share of the weakest, and so comes after it.
+const DEMOTION: f32 = 0.9;
 
 #[derive(Debug, Default)]
 pub(super) struct Listing {
@@ -30,6 +34,10 @@ pub(super) struct ListedUnit {
     /// It is held to be an answer. It may be shown without that, for context or as a fallback.
     pub is_selected: bool,
     pub is_shown: bool,
+    /// False if it is listed only to be named with the best.
+    pub is_entry: bool,
+    /// It calls the best unit, or is called by it.
+    pub is_named_with_best: bool,
     pub relation: Option<Relation>,
 }
 
@@ -62,6 +70,8 @@ impl ListedUnit {
             score,
             is_selected: false,
             is_shown: false,
+            is_entry: true,
+            is_named_with_best: false,
             relation: None,
         }
     }
@@ -78,14 +88,24 @@ impl Listing {
         self.units.iter().filter(move |unit| unit.id.file == file)
     }
 
-    /// The unit's entry, which is added as a lead with `score` if it has none.
-    pub fn unit_or_lead(&mut self, id: UnitId, score: f32) -> &mut ListedUnit {
-        let known = self.units.iter().position(|unit| unit.id == id);
+    /// What is listed for the same unit as `new`, which is added if nothing is.
+    pub fn unit_or(&mut self, new: ListedUnit) -> &mut ListedUnit {
+        let known = self.units.iter().position(|unit| unit.id == new.id);
         let place = known.unwrap_or(self.units.len());
         if known.is_none() {
-            self.units.push(ListedUnit::lead(id, score));
+            self.units.push(new);
         }
         &mut self.units[place]
+    }
+
+    /// A score below that of every entry, and too low to be taken for the judge's word.
+    pub fn score_after_units(&self) -> f32 {
+        let entries = self.units.iter().filter(|unit| unit.is_entry);
+        entries.map(|unit| unit.score).fold(LEAD, f32::min) * DEMOTION
+    }
+
+    pub fn score_after_files(&self) -> f32 {
+        self.files.last().map_or(0.0, |file| file.score).min(LEAD) * DEMOTION
     }
 
     /// The selected units, best first.

@@ -1,32 +1,67 @@
 //! The listing of a search with no judge: the local ranking, and the code around its best answer.
 
+use rayon::prelude::*;
+
 use super::exact::{self, Exact};
 use super::listing::{ListedFile, ListedUnit, Listing, local_score};
-use super::picks::{self, MAX_FILES};
+use super::picks;
 use super::ranked::Ranked;
 use super::related;
-use crate::judge::Verdicts;
+use crate::rank::STRONG;
 
-pub(super) fn listing(ranked: &Ranked, verdicts: &Verdicts, exact: &Exact) -> Listing {
+/// `wanted_files` is how many to list, if the caller has said.
+pub(super) fn listing(ranked: &Ranked, exact: &Exact, wanted_files: Option<usize>) -> Listing {
+    let ranking = &ranked.ranking;
+    let confidence = exact.confidence().unwrap_or(ranking.confidence());
     let mut listing = Listing::default();
-    for file in picks::likely_files(&ranked.ranking) {
+    for file in picks::likely_files(ranking, wanted_files) {
         listing
             .files
             .push(ListedFile::unjudged(file, local_score(file.probability)));
     }
-    let files: Vec<_> = listing.files.iter().map(|file| file.id).collect();
-    for pick in picks::likely_units(ranked, verdicts, &files) {
+    for pick in picks::likely_units(&ranking.units, confidence) {
+        // Beside the very thing that was asked for, the rest are only leads.
+        let is_shown = pick.is_shown && !matches!(exact, Exact::Found(_));
         listing.units.push(ListedUnit {
-            is_selected: pick.is_shown,
-            is_shown: pick.is_shown,
+            is_selected: is_shown,
+            is_shown,
             ..ListedUnit::lead(pick.id, local_score(pick.probability))
         });
     }
+    list_files_of_units(&mut listing, ranked);
+    if wanted_files.is_some() {
+        give_each_file_a_lead(&mut listing, ranked);
+    }
     exact::lead_with(&mut listing, exact);
     // What surrounds a guess is not worth its bytes.
-    if exact.is_strong().unwrap_or(ranked.ranking.is_strong()) && !ranked.cancel.is_raised() {
-        related::add_callees_in_same_file(&mut listing, ranked);
-        related::add_from_other_files(&mut listing, ranked, MAX_FILES);
+    if confidence >= STRONG && !ranked.cancel.is_raised() {
+        related::add_calls(&mut listing, ranked);
+        related::add_best_test(&mut listing, ranked);
     }
     listing
+}
+
+/// A unit may be likely though its file, as a whole, is not.
+fn list_files_of_units(listing: &mut Listing, ranked: &Ranked) {
+    for file in &ranked.ranking.best {
+        if listing.units_of(file.id).next().is_some() && !listing.has_file(file.id) {
+            listing
+                .files
+                .push(ListedFile::unjudged(file, local_score(file.probability)));
+        }
+    }
+}
+
+fn give_each_file_a_lead(listing: &mut Listing, ranked: &Ranked) {
+    let weakest = listing.score_after_units();
+    let bare = (listing.files.par_iter()).filter(|file| listing.units_of(file.id).next().is_none());
+    let leads: Vec<ListedUnit> = bare
+        .filter_map(|file| {
+            Some(ListedUnit::lead(
+                ranked.best_unit_of(file.id)?,
+                file.score.min(weakest),
+            ))
+        })
+        .collect();
+    listing.units.extend(leads);
 }

@@ -10,6 +10,7 @@ mod picks;
 mod ranked;
 mod related;
 mod skipped;
+mod wording;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -25,15 +26,18 @@ use crate::report::{Forecast, Report};
 use crate::workspace::Workspace;
 
 /// Answers `query`. There is always a report: whatever fails or is cut short is an issue in it.
+///
+/// It lists `wanted_files` if it can, and without that stops where the scores fall away.
 pub fn search(
     workspace: Arc<Workspace>,
     query: Query,
     judge: Option<&Judge>,
+    wanted_files: Option<usize>,
     cancel: &Cancel,
 ) -> Report {
     let started = Instant::now();
 
-    // Read every file once, and rank the files by the query's words.
+    // Read every file once, and rank the files and their units by the query's words.
     let ranked = Ranked::scan(workspace, query, cancel);
 
     // With a provider, have the judge look at the likeliest of them and at what lies around them.
@@ -47,8 +51,8 @@ pub fn search(
     // name or a place, that comes first.
     let exact = exact::find(&ranked);
     let listing = match judge {
-        Some(_) => judged::listing(&ranked, &verdicts, &exact),
-        None => local::listing(&ranked, &verdicts, &exact),
+        Some(_) => judged::listing(&ranked, &verdicts, &exact, wanted_files),
+        None => local::listing(&ranked, &exact, wanted_files),
     };
 
     // Check that they are still as they were read, and copy out their names and source.

@@ -1,12 +1,12 @@
 //! A corpus together with its ranking: what the rest of a search reads from, and never changes.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::cancel::Cancel;
-use crate::code::{Corpus, SourceFile};
+use crate::code::{Corpus, SourceFile, UnitId};
 use crate::lines::Span;
 use crate::navigate::{Mentions, NameScan, SoughtName};
-use crate::rank::{MatchedFile, Query, Ranking, Scan};
+use crate::rank::{MissingWord, Query, Ranking, Scan, UnitRanker, UnitScorer};
 use crate::syntax::Outline;
 use crate::workspace::{FileId, Workspace};
 
@@ -18,11 +18,25 @@ pub struct Ranked {
     /// That name, if the query is one word.
     pub(super) names: Vec<SoughtName>,
     pub cancel: Cancel,
+    missing_words: OnceLock<Vec<MissingWord>>,
 }
 
 impl Ranked {
     /// After a cancel, it ranks what was read so far.
+    ///
+    /// A slip in the question shows only once its word is found nowhere, and then takes a second scan.
     pub fn scan(workspace: Arc<Workspace>, query: Query, cancel: &Cancel) -> Self {
+        let ranked = Self::scan_once(Arc::clone(&workspace), query, cancel);
+        let query = &ranked.ranking.query;
+        if query.may_have_slips()
+            && let Some(mended) = query.with_slips_mended(ranked.missing_words().to_vec())
+        {
+            return Self::scan_once(workspace, mended, cancel);
+        }
+        ranked
+    }
+
+    fn scan_once(workspace: Arc<Workspace>, query: Query, cancel: &Cancel) -> Self {
         let names = Vec::from_iter(SoughtName::in_one_word(&query.text));
         let new_scans = || (Scan::new(&query), NameScan::new(&names));
         let (inventory, summaries) = workspace.walk(new_scans, cancel);
@@ -34,12 +48,12 @@ impl Ranked {
             corpus,
             mentions,
             names,
+            missing_words: OnceLock::new(),
         }
     }
 
-    /// A file, parsed whole, with the query's terms found in it.
-    pub fn match_whole(&self, file: FileId) -> Option<MatchedFile> {
-        self.ranking.match_parsed(&self.corpus, file, &self.cancel)
+    pub fn scorer(&self) -> UnitScorer<'_> {
+        self.ranking.unit_scorer(&self.corpus, &self.cancel)
     }
 
     /// A file, with an outline that is parsed at least at `spans`.
@@ -53,9 +67,26 @@ impl Ranked {
         Some((source, outline))
     }
 
-    /// The same, with the query's terms found in it.
-    pub(super) fn match_around(&self, file: FileId, spans: &[Span]) -> Option<MatchedFile> {
-        let (source, outline) = self.open_around(file, spans)?;
-        Some(self.ranking.match_file(source, outline))
+    /// None if the walk was cut short, since they may be in what was not read.
+    pub(super) fn missing_words(&self) -> &[MissingWord] {
+        if !self.corpus.inventory.is_whole() || self.cancel.is_raised() {
+            return &[];
+        }
+        (self.missing_words).get_or_init(|| self.ranking.missing_words_with_nearest(&self.corpus))
+    }
+
+    pub(super) fn unit_ranker<'a>(
+        &'a self,
+        is_open: &'a (dyn Fn(UnitId) -> bool + Sync),
+    ) -> UnitRanker<'a> {
+        UnitRanker {
+            scorer: self.scorer(),
+            is_open,
+        }
+    }
+
+    pub(super) fn best_unit_of(&self, file: FileId) -> Option<UnitId> {
+        let units = self.unit_ranker(&|_| true).rank(&[file], 1);
+        units.best().next().map(|unit| unit.id)
     }
 }

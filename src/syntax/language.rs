@@ -29,7 +29,7 @@ pub struct Language {
     pub lexicon: Lexicon,
     pub(super) structure: Structure,
     /// Languages of one family call each other: `.c` and `.h`, `.js` and `.ts`.
-    pub(super) family: Option<&'static str>,
+    pub family: Option<&'static str>,
     pub(super) extensions: Words,
     /// Whole names, such as `Rakefile`.
     pub(super) file_names: Words,

@@ -85,6 +85,10 @@ impl Outline {
         let grammar = grammar_for(language, text).filter(|it| it.parses_in_parts)?;
         let omitted = self.spans_apart_from(wanted);
         let mut parsed = tree::declarations(grammar, text, &omitted, &Cancel::default()).ok()?;
+        // What was left behind of an omitted symbol may have run into the next one's name.
+        if (parsed.declarations.iter()).any(|it| overlaps_any(&omitted, &it.name.span)) {
+            return None;
+        }
         let (reparsed, left_rough): (Vec<_>, Vec<_>) = (self.symbols.iter().map(Declaration::from))
             .partition(|it| !overlaps_any(&omitted, &(it.span.start..it.span.start + 1)));
         if parsed.has_errors {
@@ -332,6 +336,19 @@ mod tests {
             ["1.2.1", "1.2.1 > Fixed", "1.2.0", "1.2.0 > Fixed"]
         );
         assert_eq!(outline.symbols[0].lines.end, 3);
+    }
+
+    #[test]
+    fn a_return_type_on_its_own_line_goes_with_its_function() {
+        let function = |name| format!("Result\nPool::{name}()\n{{\n  work();\n}}\n\n");
+        let text = Text::new(["open", "drain", "close"].map(function).concat());
+        let cpp = Language::by_name("a.cpp".as_ref());
+        let rough = Outline::rough(cpp, &text);
+        let outline = rough
+            .parse_around(&[text.line_span(8)], cpp, &text)
+            .unwrap();
+        assert_eq!(labels(&outline), ["Pool.open", "Pool.drain", "Pool.close"]);
+        assert_eq!(outline.symbols[1].lines.start, 7);
     }
 
     #[test]

@@ -78,6 +78,20 @@ impl<'a> Line<'a> {
         self.code.starts_with('#') && !self.code.starts_with("#define")
     }
 
+    fn may_be_return_type(&self) -> bool {
+        self.indent == 0
+            && self
+                .code
+                .ends_with(|c: char| c.is_alphanumeric() || "*&>".contains(c))
+            && !self.code.contains(['(', '='])
+    }
+
+    /// `open(…)` or `Pool::open(…)`, with no type or keyword before it.
+    fn opens_with_function_name(&self) -> bool {
+        let before_parenthesis = self.code.split_once('(').map(|(name, _)| name.trim_end());
+        before_parenthesis.is_some_and(|name| !name.contains(' '))
+    }
+
     /// Whether it belongs to the declaration before it, however little it is indented.
     fn continues_declaration(&self) -> bool {
         let label = self.code.strip_suffix(':');
@@ -89,11 +103,22 @@ impl<'a> Line<'a> {
 }
 
 /// The comments and decorators that stand before the next line of code.
+#[derive(Clone, Copy)]
 struct LeadIn {
     start: usize,
     indent: usize,
     /// A decorator's arguments run on while they are indented further.
     is_in_decorator: bool,
+}
+
+impl LeadIn {
+    fn at(line: &Line) -> Self {
+        Self {
+            start: line.span.start,
+            indent: line.indent,
+            is_in_decorator: false,
+        }
+    }
 }
 
 struct Open {
@@ -108,6 +133,8 @@ struct Reader {
     /// The declarations around the current line, outermost first.
     open: Vec<Open>,
     lead_in: Option<LeadIn>,
+    /// The line before, with its own lead-in, if it may be the type that a C function returns.
+    return_type: Option<LeadIn>,
     /// The end of the last line that was code.
     code_end: usize,
 }
@@ -119,12 +146,18 @@ impl Reader {
             return;
         }
         let lead_in = self.lead_in.take();
+        let return_type = self.return_type.take();
         if line.code.is_empty() {
             return;
         }
         if !line.continues_declaration() {
             self.close_from(line.indent);
             if self.may_hold_declarations() {
+                let return_type = return_type.filter(|_| line.opens_with_function_name());
+                let lead_in = return_type.or(lead_in);
+                if line.may_be_return_type() {
+                    self.return_type = Some(lead_in.unwrap_or(LeadIn::at(line)));
+                }
                 self.open_declaration(line, lead_in);
             }
         }
@@ -134,11 +167,7 @@ impl Reader {
     }
 
     fn extend_lead_in(&mut self, line: &Line) -> &mut LeadIn {
-        self.lead_in.get_or_insert(LeadIn {
-            start: line.span.start,
-            indent: line.indent,
-            is_in_decorator: false,
-        })
+        self.lead_in.get_or_insert(LeadIn::at(line))
     }
 
     fn is_decorator(&self, line: &Line) -> bool {

@@ -79,7 +79,7 @@ fn source_cannot_close_its_fence() {
 }
 
 #[test]
-fn one_cap_holds_over_everything_and_source_gives_way_first() {
+fn one_cap_holds_over_everything_and_only_the_best_source_outlasts_the_list() {
     let server = Server::start(|_| 0.9);
     let project = Sandbox::project().judged_by(&server);
     project.pad("lib", 8, 10);
@@ -100,7 +100,7 @@ fn one_cap_holds_over_everything_and_source_gives_way_first() {
             "{cap}: {text}"
         );
         assert!(
-            report.source().is_empty()
+            text.matches("```\n").count() <= 2
                 || report.declarations().count() == everything.declarations().count()
         );
         assert!(everything.paths().starts_with(&report.paths()));
@@ -152,4 +152,59 @@ fn scores_lie_within_0_and_1_and_fall_down_the_list() {
             "{scores:?}"
         );
     }
+}
+
+#[test]
+fn a_brief_report_is_the_list_with_a_telling_line_for_each_entry() {
+    let expected = "\
+jg: complete, strong match (local). Ranked, not exhaustive.
+a.py:1-4 wait | 3: delay = retry.count * 2
+End context.
+";
+    let source = "def wait(job):\n    log(job)\n    delay = retry.count * 2\n    sleep(1)\n";
+    let project = Sandbox::new(&[("a.py", source)]);
+    assert_eq!(project.jg(&["retry delay", "-b"]).exits(0).stdout, expected);
+    let report = project.search(&["retry delay", "-b"]);
+    assert!(report.source().is_empty());
+    assert_eq!(report.declaration("wait")["telling_line"]["line"], 3);
+}
+
+#[test]
+fn a_weak_match_is_told_in_every_format_and_can_fail() {
+    let project = Sandbox::project();
+    let weak = "kubernetes ingress certificate retry";
+    let confidence = |question| project.search(&[question]).0["confidence"].as_f64();
+    assert!(confidence(weak) < Some(0.5) && confidence("retry delay") >= Some(0.7));
+    for format in ["-l", "--vimgrep"] {
+        let run = project.jg(&[weak, format]).exits(0);
+        assert!(run.stderr.contains("Weak match") && !run.stdout.contains("Weak"));
+        assert_eq!(project.jg(&["retry delay", format]).stderr, "");
+    }
+    project.jg(&[weak, "--fail-if-weak"]).exits(3);
+    project.jg(&["retry delay", "--fail-if-weak"]).exits(0);
+}
+
+#[test]
+fn a_limit_can_widen_the_list() {
+    let project = Sandbox::project();
+    for file in 0..20 {
+        let source = format!(
+            "def step{file}():\n{}    retry()\n",
+            "    x()\n".repeat(file)
+        );
+        project.write(format!("job{file}/task{file}.py"), source);
+    }
+    let listed = |limit| project.search(&["retry delay", limit]).paths().len();
+    assert!(listed("--stats") < 12);
+    assert_eq!(listed("--limit=12"), 12);
+}
+
+#[test]
+fn a_terminal_ends_with_the_list_and_has_the_source_above_it() {
+    let screen = one_function()
+        .env("NO_COLOR", "1")
+        .on_terminal(&["retry delay"]);
+    let place = |text| screen.find(text).unwrap();
+    assert!(place("return 2 ** n") < place("jg: complete"), "{screen}");
+    assert!(place("jg: complete") < place("a.py:4-5 retry_delay"));
 }

@@ -25,13 +25,13 @@ fn uploader() -> Sandbox {
 }
 
 #[test]
-fn the_answer_is_a_whole_declaration_under_its_class_header() {
+fn the_answer_is_a_whole_declaration() {
     let report = Sandbox::project().search(&[QUESTION]);
     assert_eq!(
         (report.paths()[0], report.selected()[0]),
         ("src/retry.py", "Backoff.retry_delay")
     );
-    assert!(report.source().contains("class Backoff:") && report.source().contains("# NEEDLE"));
+    assert!(RETRY.contains(&report.source()) && report.source().ends_with("# NEEDLE"));
     assert_eq!(
         (&report.0["match"], &report.0["judge"]),
         (&json!("strong"), &json!("local"))
@@ -284,7 +284,7 @@ fn a_script_is_not_folded_under_an_unrelated_namesake() {
         ("web/index.ts", "function render(token: T) {}\n"),
     ]);
     assert_eq!(
-        project.search(&["verify token"]).paths(),
+        project.search(&["verify token", "--limit=9"]).paths(),
         ["server/index.js", "web/index.ts"]
     );
 }

@@ -307,6 +307,20 @@ impl Report {
             .unwrap_or_else(|| panic!("no {name} in {:#}", self.0))
     }
 
+    /// The names of the declarations, best first whatever their files.
+    pub fn names(&self) -> Vec<&str> {
+        let mut declarations: Vec<&Value> = self.declarations().collect();
+        let score = |found: &Value| found["score"].as_f64().unwrap();
+        declarations.sort_by(|a, b| score(b).total_cmp(&score(a)));
+        let names = declarations.into_iter().map(|found| &found["name"]);
+        names.map(|name| name.as_str().unwrap()).collect()
+    }
+
+    #[track_caller]
+    pub fn best(&self) -> &str {
+        self.names()[0]
+    }
+
     pub fn selected(&self) -> Vec<&str> {
         self.declarations()
             .filter(|found| found["selected"] == true)

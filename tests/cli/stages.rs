@@ -296,7 +296,7 @@ fn a_test_file_brings_only_the_test_bodies_worth_reading() {
         .judged_by(&server)
         .search(&[QUESTION]);
     assert_eq!(report.selected(), ["backoff.waits longer"]);
-    assert!(report.source().contains("describe('backoff'") && !report.source().contains("flags"));
+    assert!(report.source().contains("it('waits longer'") && !report.source().contains("flags"));
 }
 
 #[test]
@@ -354,7 +354,7 @@ fn a_unit_over_24_kb_is_judged_in_blocks_of_16_lines() {
         (&block["start"], &block["end"], report.selected().len()),
         (&json!(401), &json!(416), 1)
     );
-    assert!(report.source().starts_with("def wait():"));
+    assert!(report.source().contains("NEEDLE") && report.source().lines().count() == 16);
 }
 
 #[test]

@@ -31,9 +31,10 @@ pub(super) fn descriptions() -> [Value; 4] {
             json!({
                 "query": {
                     "type": "string",
-                    "description": "The words and identifiers that the code would use",
+                    "description": "Six to ten words and identifiers that the code would use, or a message as it is",
                 },
                 "path": path,
+                "brief": {"type": "boolean", "description": "Only the list, with a line of each. Often enough: start here"},
             }),
             &["query"],
         ),
@@ -92,6 +93,7 @@ pub(super) struct CommonArguments {
 #[derive(Deserialize)]
 pub(super) struct SearchArguments {
     pub query: String,
+    pub brief: Option<bool>,
 }
 
 #[derive(Deserialize)]

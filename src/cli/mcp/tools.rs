@@ -123,7 +123,7 @@ impl Tools {
     }
 
     fn search(&self, call: &Call, judge: Option<&Judge>) -> Result<Vec<u8>> {
-        let SearchArguments { query } = call.arguments()?;
+        let SearchArguments { query, brief } = call.arguments()?;
         let query = self.searcher.query(&query)?;
         let paths = if call.paths.is_empty() {
             &self.access.roots
@@ -131,8 +131,12 @@ impl Tools {
             &call.paths
         };
         let workspace = self.searcher.workspace(paths)?;
-        let report = crate::search::search(workspace, query, judge, call.cancel);
-        Ok(render::render(&report, call.options))
+        let report = crate::search::search(workspace, query, judge, None, call.cancel);
+        let options = Options {
+            is_brief: brief.unwrap_or(false),
+            ..call.options
+        };
+        Ok(render::render(&report, options))
     }
 
     fn show(&self, call: &Call) -> Result<Vec<u8>> {

@@ -1,10 +1,11 @@
 //! Finds the file that a path stands for when it is only the end of that file's path, or was
 //! written on another machine.
 
-use rustc_hash::FxHashMap;
 use std::path::Path;
 
-use crate::code::Corpus;
+use rustc_hash::FxHashMap;
+
+use super::corpus::Corpus;
 use crate::escape::escape_path;
 use crate::workspace::FileId;
 

@@ -1,0 +1,74 @@
+//! Scores the units of a file: by their own signals, and by how the file stands among the best.
+
+use std::sync::Arc;
+
+use super::candidate::Candidate;
+use super::clues::Sought;
+use super::matched_file::MatchedFile;
+use super::signals::{Signals, UnitSignals, softmax};
+use super::unit_signals::{FileStanding, UnitMeasurer};
+use super::weights;
+use crate::cancel::Cancel;
+use crate::code::{Corpus, SourceFile};
+use crate::lines::Span;
+use crate::syntax::Outline;
+use crate::workspace::FileId;
+
+/// For a file that was not reranked.
+const UNRANKED_PROBABILITY: f32 = 1e-4;
+
+#[derive(Clone, Copy)]
+pub struct UnitScorer<'a> {
+    pub(super) sought: Sought<'a>,
+    pub(super) best_files: &'a [Candidate],
+    pub(super) corpus: &'a Corpus,
+    pub(super) cancel: &'a Cancel,
+}
+
+pub(super) struct Scored {
+    pub signals: UnitSignals,
+    pub score: f32,
+}
+
+impl UnitScorer<'_> {
+    /// Finds the query's terms in a file.
+    pub fn match_file(&self, source: Arc<SourceFile>, outline: Arc<Outline>) -> MatchedFile {
+        MatchedFile::new(source, outline, self.sought.query, self.sought.weights)
+    }
+
+    /// The same for a file that is parsed whole. `None` if it is lost, or the parse is cancelled.
+    pub fn match_parsed(&self, file: FileId) -> Option<MatchedFile> {
+        let source = self.corpus.open(file)?;
+        let outline = source.outline(self.cancel).ok()?;
+        Some(self.match_file(source, outline))
+    }
+
+    /// The same for a file that is parsed at least at `spans`.
+    pub fn match_around(&self, file: FileId, spans: &[Span]) -> Option<MatchedFile> {
+        let source = self.corpus.open(file)?;
+        let outline = source.outline_around(spans, self.cancel).ok()?;
+        Some(self.match_file(source, outline))
+    }
+
+    /// For each unit of a file, the probability that it is the one sought if this is the file.
+    pub fn probabilities(&self, file: &MatchedFile) -> Vec<f32> {
+        softmax(&Vec::from_iter(self.score(file).map(|unit| unit.score)))
+    }
+
+    /// In the order of the file's outline.
+    pub(super) fn score(&self, file: &MatchedFile) -> impl Iterator<Item = Scored> {
+        let candidate = self.best_files.iter().find(|it| it.id == file.source.id);
+        let handlers = self.best_files.iter().flat_map(|it| &it.handlers);
+        let standing = FileStanding {
+            probability: candidate.map_or(UNRANKED_PROBABILITY, |it| it.probability_by_text),
+            class: self.corpus.class(file.source.id),
+            handlers: &Vec::from_iter(handlers.cloned()),
+        };
+        let weights = UnitSignals::weights(weights::UNIT, self.sought.query.wordiness());
+        let measured = UnitMeasurer::new(file, standing, self.sought).measure();
+        measured.into_iter().map(move |signals| Scored {
+            score: signals.score(&weights),
+            signals,
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! Ranks the units of several files against each other.
+//!
+//! They are scored from rough outlines, and again once their files are parsed around the best of
+//! them. So little is parsed, and yet nothing unparsed is handed on.
+
+use rayon::prelude::*;
+
+use super::signals::{UnitSignals, softmax};
+use super::unit_scorer::{Scored, UnitScorer};
+use crate::code::UnitId;
+use crate::lines::Span;
+use crate::workspace::FileId;
+
+/// A reader is taken to look at this many.
+pub const TRUSTED_UNITS: usize = 3;
+
+/// Parsing around the best units can change which those are. It is done this many times at most.
+const MAX_PARSING_ROUNDS: usize = 3;
+/// A unit that is less likely than this is not worth a parse, unless it is the best.
+const MIN_PROBABILITY: f32 = 0.004;
+
+#[derive(Clone, Copy, Debug)]
+pub struct RankedUnit {
+    pub id: UnitId,
+    /// That it is the one sought, among the units that it was ranked against.
+    pub probability: f32,
+    pub signals: UnitSignals,
+    score: f32,
+    is_parsed: bool,
+}
+
+/// The units of some files that have a term of the query, best first.
+#[derive(Default)]
+pub struct UnitRanking(Vec<RankedUnit>);
+
+pub struct UnitRanker<'a> {
+    pub scorer: UnitScorer<'a>,
+    /// Which units take part.
+    pub is_open: &'a (dyn Fn(UnitId) -> bool + Sync),
+}
+
+impl UnitRanking {
+    fn new(mut units: Vec<RankedUnit>) -> Self {
+        units.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let scores: Vec<f32> = units.iter().map(|unit| unit.score).collect();
+        for (unit, probability) in units.iter_mut().zip(softmax(&scores)) {
+            unit.probability = probability;
+        }
+        Self(units)
+    }
+
+    /// With those that are known only roughly, whose names and lines are not fit to print.
+    pub fn all(&self) -> &[RankedUnit] {
+        &self.0
+    }
+
+    /// Those that are likely and parsed.
+    pub fn best(&self) -> impl Iterator<Item = &RankedUnit> {
+        let parsed = self.0.iter().filter(|unit| unit.is_parsed).enumerate();
+        parsed
+            .take_while(|(place, unit)| *place == 0 || unit.probability >= MIN_PROBABILITY)
+            .map(|(_, unit)| unit)
+    }
+
+    /// That the one sought is among the first [`TRUSTED_UNITS`], if it is any of them.
+    pub fn probability_of_trusted(&self) -> f32 {
+        self.best()
+            .take(TRUSTED_UNITS)
+            .map(|unit| unit.probability)
+            .sum()
+    }
+
+    /// That the one sought is in `file`.
+    pub fn probability_of(&self, file: FileId) -> f32 {
+        let own = self.0.iter().filter(|unit| unit.id.file == file);
+        own.map(|unit| unit.probability).sum()
+    }
+
+    fn unparsed_among_best(&self, count: usize) -> Vec<UnitId> {
+        let best = self.0.iter().take(count).enumerate();
+        best.filter(|(place, unit)| *place == 0 || unit.probability >= MIN_PROBABILITY)
+            .filter(|(_, unit)| !unit.is_parsed)
+            .map(|(_, unit)| unit.id)
+            .collect()
+    }
+}
+
+impl UnitRanker<'_> {
+    /// Ranks the units of `files`, and parses the best `count`.
+    pub fn rank(&self, files: &[FileId], count: usize) -> UnitRanking {
+        let score_roughly = |&file| self.score_file(file, &[]);
+        let mut by_file: Vec<_> = files
+            .par_iter()
+            .with_max_len(1)
+            .map(score_roughly)
+            .collect();
+        let mut ranking = UnitRanking::new(by_file.concat());
+        for _ in 0..MAX_PARSING_ROUNDS {
+            let unparsed = ranking.unparsed_among_best(count);
+            if unparsed.is_empty() {
+                break;
+            }
+            let rescore = |(units, &file): (&mut Vec<RankedUnit>, &FileId)| {
+                let own = unparsed.iter().filter(|unit| unit.file == file);
+                let spans: Vec<Span> = own.map(|unit| unit.span()).collect();
+                if !spans.is_empty() {
+                    *units = self.score_file(file, &spans);
+                }
+            };
+            by_file
+                .par_iter_mut()
+                .zip(files)
+                .with_max_len(1)
+                .for_each(rescore);
+            ranking = UnitRanking::new(by_file.concat());
+        }
+        ranking
+    }
+
+    /// By an outline that is parsed at `spans`, and wherever it was parsed before.
+    fn score_file(&self, id: FileId, spans: &[Span]) -> Vec<RankedUnit> {
+        let Some(file) = self.scorer.match_around(id, spans) else {
+            return Vec::new();
+        };
+        // A file may be a candidate for its path alone.
+        let has_terms = file.has_terms_in(&file.source.whole_span());
+        let scored = self.scorer.score(&file);
+        let mut units = Vec::new();
+        for (unit, Scored { signals, score }) in file.outline.units().iter().zip(scored) {
+            let id = UnitId::new(id, unit);
+            let is_pointed_at = file.has_terms_in(&unit.span) || signals.frame_line > 0.0;
+            if (is_pointed_at || !has_terms) && (self.is_open)(id) {
+                units.push(RankedUnit {
+                    id,
+                    probability: 0.0,
+                    score,
+                    is_parsed: file.outline.is_parsed(&unit.span),
+                    signals,
+                });
+            }
+        }
+        units
+    }
+}
