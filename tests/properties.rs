@@ -94,7 +94,7 @@ fn no_preview_passes_its_budget() {
             );
         }
         assert!(
-            preview::full_file(&file, true)
+            preview::full_file(&file, true, 38_000)
                 .iter()
                 .all(|item| evidence_bytes(item) <= 26_000)
         );
@@ -136,7 +136,10 @@ fn a_request_fills_up_to_its_limits_and_never_passes_them() {
                 batch.push(item);
             }
         }
-        let request = batch.request(&"m".repeat(200), &Vec::from_iter(0..batch.items().len()));
+        let request = batch.request(
+            Some(&"m".repeat(200)),
+            &Vec::from_iter(0..batch.items().len()),
+        );
         let bytes = request.to_string().len();
         let questions = request["questions"].as_object().unwrap().len();
         assert!(bytes <= limits.bytes && questions <= limits.questions);

@@ -14,7 +14,8 @@ use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_m
 use jg::cancel::Cancel;
 use jg::code::{Secrets, default_policy};
 use jg::jev::{
-    Batch, Cache, Client, ClientSettings, Endpoint, Item, Limits, Probability, Provider,
+    Answered, Batch, Cache, Client, ClientSettings, Endpoint, Item, Limits, Probability, Provider,
+    Remembered,
 };
 use jg::judge::{Budget, DEFAULT_BUDGET, Judge, Plan, preview};
 use jg::lines::Text;
@@ -161,7 +162,13 @@ fn cache(c: &mut Criterion) {
             },
             source::python(0, 20_000),
         );
-        let answers = || vec![vec![Probability::try_from(0.5).unwrap()]; 32];
+        let answers = || Remembered {
+            answered: Answered {
+                answers: vec![vec![Probability::try_from(0.5).unwrap()]; 32],
+                version: "jev-1.14.0".into(),
+            },
+            capacity: None,
+        };
         (0..held).for_each(|n| {
             cache
                 .put(&cache.locate("url", &n.to_string()), answers())
@@ -265,6 +272,7 @@ fn judged_search(tree: &Tree, endpoint: &Endpoint) -> Report {
         trace: None,
         max_requests: plan.max_requests,
         connections: plan.concurrency,
+        deadline: None,
     };
     let client = Arc::new(Client::new(settings, cancel.clone()));
     search::search(

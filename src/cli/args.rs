@@ -98,10 +98,10 @@ pub(super) struct JudgeArgs {
     /// The most requests to make, retries included [default: 1000; 50000 with --thorough]
     #[arg(long, value_name = "N")]
     pub max_requests: Option<NonZeroUsize>,
-    /// Stop and print what was found after this long; 0 never stops [default: 60; 0 with --thorough]
+    /// Stop and print what was found after this long; 0 never stops [default: 60; 300 for a server on this machine; 0 with --thorough]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
-    /// The most requests in flight at once [default: 32]
+    /// The most requests in flight at once [default: 32; 2 for a server on this machine]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_CONCURRENCY))]
     pub concurrency: Option<usize>,
     /// Neither read nor write cached answers

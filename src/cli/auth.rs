@@ -37,6 +37,8 @@ pub(super) fn run(args: AuthArgs) -> Result<()> {
     };
     if provider.base_url.is_none() && !args.stdin {
         ask_if_missing(&mut base_url, "Base URL, with its /v1")?;
+    }
+    if provider.model.is_none() && !args.stdin {
         ask_if_missing(&mut model, "Model")?;
     }
     let mut endpoint = Endpoint::new(provider, base_url.as_deref(), model.as_deref())?;
@@ -78,7 +80,7 @@ fn ask_for_provider() -> Result<&'static Provider> {
         format!(
             "{:<11} {}",
             provider.name,
-            provider.base_url.unwrap_or("any other URL")
+            provider.base_url.unwrap_or("a URL that you give")
         )
     });
     let chosen = Select::new()

@@ -124,8 +124,9 @@ impl Given {
         let Some(Ok(provider)) = value_of(&self.provider).map(Provider::named) else {
             return false;
         };
-        let has_defaults = provider.base_url.is_some();
-        self.key.is_some() && (has_defaults || self.base_url.is_some() && self.model.is_some())
+        let has_url = provider.base_url.is_some() || self.base_url.is_some();
+        let has_model = provider.model.is_some() || self.model.is_some();
+        self.key.is_some() && has_url && has_model
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
@@ -17,6 +17,9 @@ use crate::tokens::Tokens;
 use crate::workspace::{Policy, Workspace};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+/// A server on this machine is slow, and answers one request while the others wait.
+const LOCAL_TIMEOUT: Duration = Duration::from_secs(300);
+const LOCAL_CONCURRENCY: usize = 2;
 
 pub(super) struct Searcher {
     pub policy: Policy,
@@ -35,14 +38,13 @@ impl Searcher {
         } else {
             provider::choose(&judge.choice)?.map(|choice| choice.endpoint)
         };
+        let is_local = endpoint.as_ref().is_some_and(|it| it.is_loopback);
         Ok(Self {
-            plan: plan(
-                judge,
-                endpoint.as_ref().map_or(Limits::HOSTED, Endpoint::limits),
-            ),
+            plan: plan(judge, endpoint.as_ref()),
             timeout: match judge.timeout {
                 Some(Duration::ZERO) => None,
                 None if judge.thorough => None,
+                None if is_local => Some(LOCAL_TIMEOUT),
                 given => given.or(Some(DEFAULT_TIMEOUT)),
             },
             cache: if judge.no_cache {
@@ -101,6 +103,9 @@ impl Searcher {
             trace,
             max_requests: self.plan.max_requests,
             connections: self.plan.concurrency,
+            deadline: self
+                .timeout
+                .and_then(|limit| Instant::now().checked_add(limit)),
         };
         Some(Judge {
             client: Arc::new(Client::new(settings, cancel.clone())),
@@ -115,13 +120,16 @@ impl Searcher {
     }
 }
 
-fn plan(args: &JudgeArgs, limits: Limits) -> Plan {
+fn plan(args: &JudgeArgs, endpoint: Option<&Endpoint>) -> Plan {
     let budget = match args.budget {
         _ if args.thorough => Budget::Unlimited,
         Some(tokens) => Budget::Tokens(Tokens(tokens.get())),
         None => Budget::Tokens(DEFAULT_BUDGET),
     };
-    let defaults = Plan::new(budget, limits);
+    let mut defaults = Plan::new(budget, endpoint.map_or(Limits::HOSTED, Endpoint::limits));
+    if endpoint.is_some_and(|it| it.is_loopback) {
+        defaults.concurrency = LOCAL_CONCURRENCY;
+    }
     Plan {
         max_requests: args.max_requests.map_or(defaults.max_requests, Into::into),
         concurrency: args.concurrency.unwrap_or(defaults.concurrency),

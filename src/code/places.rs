@@ -15,6 +15,15 @@ pub struct Place {
     pub function: Option<String>,
 }
 
+/// What a pasted text points at.
+#[derive(Debug, Default)]
+pub struct Pasted {
+    /// The likeliest to matter first.
+    pub places: Vec<Place>,
+    /// The files and declarations that a diff removes, which have no place any more.
+    pub removed: Vec<String>,
+}
+
 /// Colour codes, and the `?t=123` that a development server adds to a path.
 static NOISE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\x1b\[[0-9;]*m|\?[a-z]=[0-9A-Za-z]+").expect("the pattern is a constant")

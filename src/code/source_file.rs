@@ -1,6 +1,7 @@
 //! A *source file* is a file's text at one moment. What is derived from it is worked out on first use.
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -29,6 +30,16 @@ impl UnitId {
             start: unit.span.start,
             end: unit.span.end,
         }
+    }
+
+    /// The range that holds every unit of `file`, in the order of ids.
+    pub fn all_of(file: FileId) -> RangeInclusive<Self> {
+        let at = |offset| Self {
+            file,
+            start: offset,
+            end: offset,
+        };
+        at(0)..=at(usize::MAX)
     }
 
     pub fn span(self) -> Span {

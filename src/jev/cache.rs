@@ -9,10 +9,10 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::wire::Probability;
+use super::pending::Answered;
 
 /// Part of every name, so that a change of format is a miss and not a misreading.
-const SCHEMA: &str = "jg-answers-1";
+const SCHEMA: &str = "jg-answers-2";
 const LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 const MAX_BYTES: u64 = 256 << 20;
 const MAX_ENTRY_BYTES: u64 = 64 << 10;
@@ -23,13 +23,19 @@ const SHARDS: u64 = 256;
 /// About one write in this many trims its folder.
 const WRITES_PER_TRIM: u8 = 16;
 
-type Answers = Vec<Vec<Probability>>;
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Remembered {
+    pub answered: Answered,
+    /// What the client had learned by then, so that a repeat plans the same requests.
+    pub capacity: Option<usize>,
+}
 
 #[derive(Serialize, Deserialize)]
 struct Entry {
     /// Seconds since 1970.
     time: u64,
-    answers: Answers,
+    #[serde(flatten)]
+    remembered: Remembered,
 }
 
 /// Either is a miss and a warning.
@@ -71,7 +77,7 @@ impl Cache {
         &self,
         file: &Path,
         shape: impl Iterator<Item = usize>,
-    ) -> Result<Option<Answers>, CacheTrouble> {
+    ) -> Result<Option<Remembered>, CacheTrouble> {
         let mut bytes = Vec::new();
         match fs::File::open(file)
             .and_then(|file| file.take(MAX_ENTRY_BYTES).read_to_end(&mut bytes))
@@ -80,23 +86,30 @@ impl Cache {
             read => read.map_err(unusable)?,
         };
         let entry: Entry = serde_json::from_slice(&bytes).map_err(|_| CacheTrouble::Corrupt)?;
-        if !entry.answers.iter().map(Vec::len).eq(shape) {
+        if !entry
+            .remembered
+            .answered
+            .answers
+            .iter()
+            .map(Vec::len)
+            .eq(shape)
+        {
             return Err(CacheTrouble::Corrupt);
         }
         Ok(now()
             .checked_sub(entry.time)
             .is_some_and(|age| age < LIFETIME.as_secs())
-            .then_some(entry.answers))
+            .then_some(entry.remembered))
     }
 
-    pub fn put(&self, file: &Path, answers: Answers) -> Result<(), CacheTrouble> {
+    pub fn put(&self, file: &Path, remembered: Remembered) -> Result<(), CacheTrouble> {
         let shard = file.parent().unwrap_or(&self.folder);
         let write = || {
             create_private(shard)?;
             let mut draft = tempfile::NamedTempFile::new_in(shard)?;
             draft.write_all(&serde_json::to_vec(&Entry {
                 time: now(),
-                answers,
+                remembered,
             })?)?;
             draft.persist(file).map(drop).map_err(io::Error::from)
         };

@@ -7,13 +7,16 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::select;
 use serde_json::{Value, json};
 
-use super::cache::{Cache, CacheTrouble};
+use super::cache::{Cache, CacheTrouble, Remembered};
+use super::capacity::{Capacity, MIN_CAPACITY};
 use super::failure::{Failure, Fault};
 use super::pace::Pace;
-use super::provider::Endpoint;
+use super::pending::{Answered, Freshness, Outcome, Pending};
+use super::provider::{Endpoint, Limits};
 use super::trace::Trace;
 use super::transport::Transport;
-use super::wire::{self, Answers, Batch, Criterion, Item, Probability};
+use super::version::Version;
+use super::wire::{self, Batch, Probability};
 use crate::cancel::Cancel;
 use crate::tokens::Tokens;
 
@@ -30,16 +33,6 @@ const LOSSES_TO_SURRENDER: u32 = 2;
 
 /// When this many single items are too large and nothing has fitted, the model is too small.
 const MISFITS_TO_SURRENDER: u32 = 8;
-
-/// What became of one item.
-#[derive(Clone, Debug)]
-pub enum Outcome {
-    Answered(Answers),
-    Failed(Failure),
-    /// Its source changed, so it was not sent.
-    Stale,
-    Cancelled,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Usage {
@@ -62,6 +55,8 @@ pub struct ClientSettings {
     pub max_requests: usize,
     /// How many connections are kept open.
     pub connections: usize,
+    /// When the search will be stopped.
+    pub deadline: Option<Instant>,
 }
 
 /// Shared by the workers of one search.
@@ -71,7 +66,10 @@ pub struct Client {
     cache: Option<Cache>,
     max_requests: usize,
     transport: Transport,
+    deadline: Option<Instant>,
     pace: Pace,
+    capacity: Capacity,
+    version: Version,
     usage: Mutex<Usage>,
     cancel: Cancel,
     /// Raised by a failure that every other request would meet too.
@@ -79,58 +77,13 @@ pub struct Client {
     firewall_probe: OnceLock<()>,
 }
 
-/// Tells which of a batch's items may still be sent.
-type Freshness<'a> = &'a dyn Fn(&[usize]) -> Vec<bool>;
-
-/// One batch on its way to being answered.
-struct Pending<'a> {
-    batch: &'a Batch,
-    is_fresh: Freshness<'a>,
-    outcomes: Vec<Outcome>,
-}
-
-impl Pending<'_> {
-    fn settle(&mut self, part: &[usize], outcome: &Outcome) {
-        for &at in part {
-            self.outcomes[at] = outcome.clone();
-        }
-    }
-
-    fn answer(&mut self, part: &[usize], answers: Vec<Vec<Probability>>) {
-        for (&at, probabilities) in part.iter().zip(answers) {
-            let criteria = self.batch.items()[at].criteria;
-            self.outcomes[at] = Outcome::Answered(Answers::new(criteria, probabilities));
-        }
-    }
-
-    /// `None` unless all of `part` has been answered.
-    fn answers(&self, part: &[usize]) -> Option<Vec<Vec<Probability>>> {
-        part.iter()
-            .map(|&at| match &self.outcomes[at] {
-                Outcome::Answered(answers) => Some(answers.probabilities.clone()),
-                _ => None,
-            })
-            .collect()
-    }
-
-    /// Settles the stale items of `part`, and returns the others.
-    fn fresh(&mut self, part: &[usize]) -> Vec<usize> {
-        let mut fresh = Vec::new();
-        for (&at, is_fresh) in part.iter().zip((self.is_fresh)(part)) {
-            if is_fresh {
-                fresh.push(at);
-            } else {
-                self.outcomes[at] = Outcome::Stale;
-            }
-        }
-        fresh
-    }
-}
-
 impl Client {
     pub fn new(settings: ClientSettings, cancel: Cancel) -> Self {
         Self {
             transport: Transport::new(&settings.endpoint, settings.connections),
+            capacity: Capacity::new(settings.endpoint.limits().bytes),
+            version: Version::default(),
+            deadline: settings.deadline,
             endpoint: settings.endpoint,
             trace: settings.trace,
             cache: settings.cache,
@@ -145,31 +98,37 @@ impl Client {
 
     /// One outcome for each item. `is_fresh` is asked before every attempt and every use of the cache.
     pub fn ask(&self, batch: &Batch, is_fresh: Freshness) -> Vec<Outcome> {
-        let all: Vec<_> = (0..batch.items().len()).collect();
-        let mut pending = Pending {
-            batch,
-            is_fresh,
-            outcomes: vec![Outcome::Cancelled; all.len()],
-        };
-        self.resolve(&mut pending, all, MAX_SPLITS);
+        let mut pending = Pending::new(batch, is_fresh);
+        self.resolve(
+            &mut pending,
+            Vec::from_iter(0..batch.items().len()),
+            MAX_SPLITS,
+        );
         pending.outcomes
     }
 
-    /// Asks one harmless question, once.
-    pub fn probe(&self) -> Result<Probability, Failure> {
-        static CRITERIA: [Criterion; 1] = [Criterion {
-            name: "relevant",
-            wording: "Does {item} do what `query` asks?",
-        }];
-        let mut batch = Batch::new(
-            [("query".into(), "add two numbers".into())]
-                .into_iter()
-                .collect(),
-        );
-        let evidence = json!({"kind": "declaration", "path": "sum.py", "name": "add", "source": "def add(a, b): return a + b"});
-        batch.push(Item::new(evidence, &CRITERIA));
-        self.attempt(&batch, &[0], &batch.request(&self.endpoint.model, &[0]))
-            .map(|answers| answers[0][0])
+    /// Asks one harmless question, once, about an item that is padded by `padding` bytes.
+    pub fn probe(&self, padding: usize) -> Result<Probability, Failure> {
+        let batch = Batch::harmless(padding);
+        let answered = self.attempt(
+            &batch,
+            &[0],
+            &batch.request(self.endpoint.model_in_body(), &[0]),
+        )?;
+        Ok(answered.answers[0][0])
+    }
+
+    /// The provider's own, less what its refusals have shown.
+    pub fn limits(&self) -> Limits {
+        Limits {
+            bytes: self.capacity.bytes(),
+            ..self.endpoint.limits()
+        }
+    }
+
+    /// True once after the model has changed under its name. All earlier answers are then void.
+    pub fn take_change_of_model(&self) -> bool {
+        self.version.take_move()
     }
 
     /// Raised, with the failure, once nothing more will be asked.
@@ -188,9 +147,26 @@ impl Client {
             if part.is_empty() || self.is_over(pending, &part) {
                 return;
             }
-            let request = pending.batch.request(&self.endpoint.model, &part);
-            if let Some(answers) = self.recall(pending.batch, &part, &request) {
-                return pending.answer(&part, answers);
+            let request = pending.batch.request(self.endpoint.model_in_body(), &part);
+            if let Some(answered) = self.recall(pending.batch, &part, &request) {
+                return pending.answer(&part, answered);
+            }
+            let pieces = pending.batch.pieces(&part, self.capacity.bytes());
+            if pieces.len() > 1 {
+                for piece in pieces {
+                    self.resolve(pending, piece.to_vec(), splits_left);
+                }
+                return self.remember(&request, pending.answered(&part));
+            }
+            // One item that is known not to fit need not be sent to learn that.
+            if self
+                .capacity
+                .learned()
+                .is_some_and(|bytes| pending.batch.bytes_of(&part) > bytes)
+            {
+                let failure =
+                    Failure::new(Fault::TooLarge, &self.endpoint, "it refused a smaller one");
+                return pending.settle(&part, &Outcome::Failed(failure));
             }
             // Waiting takes time, in which a source may change.
             if self.wait_for_turn() && pending.fresh(&part) != part {
@@ -200,7 +176,7 @@ impl Client {
                 return;
             }
             match self.attempt(pending.batch, &part, &request) {
-                Ok(answers) => pending.answer(&part, answers),
+                Ok(answered) => pending.answer(&part, answered),
                 Err(failure) if matches!(failure.fault, Fault::TooLarge | Fault::Firewall) => {
                     self.split(pending, &part, failure, splits_left);
                 }
@@ -209,7 +185,7 @@ impl Client {
                 }
                 Err(failure) => pending.settle(&part, &Outcome::Failed(failure)),
             }
-            return self.remember(&request, pending.answers(&part));
+            return self.remember(&request, pending.answered(&part));
         }
     }
 
@@ -224,13 +200,19 @@ impl Client {
     fn split(&self, pending: &mut Pending, part: &[usize], failure: Failure, splits_left: u32) {
         if failure.fault == Fault::Firewall {
             // A firewall that refuses even this refuses everything, and halving would only multiply requests.
-            self.firewall_probe.get_or_init(|| match self.probe() {
+            self.firewall_probe.get_or_init(|| match self.probe(0) {
                 Err(refusal) if refusal.fault == Fault::Firewall => self.halt.raise(refusal),
                 _ => {}
             });
         }
         if part.len() == 1 || splits_left == 0 {
-            let fits_nothing = failure.fault == Fault::TooLarge && self.usage().successes == 0;
+            // Where the size that fits is known, the item can be asked about again in that size.
+            let has_a_size = self
+                .capacity
+                .learned()
+                .is_some_and(|bytes| bytes > MIN_CAPACITY);
+            let fits_nothing =
+                failure.fault == Fault::TooLarge && self.usage().successes == 0 && !has_a_size;
             if fits_nothing {
                 self.note_loss(&failure, MISFITS_TO_SURRENDER);
             }
@@ -238,6 +220,11 @@ impl Client {
         }
         for half in part.chunks(part.len().div_ceil(2)) {
             self.resolve(pending, half.to_vec(), splits_left - 1);
+        }
+        // No one item was at fault, so its size was.
+        if failure.fault == Fault::TooLarge && pending.answered(part).is_some() {
+            self.capacity
+                .learn_at_most(pending.batch.bytes_of(part) - 1);
         }
     }
 
@@ -260,9 +247,12 @@ impl Client {
             .min(MAX_BACKOFF)
             .mul_f32(1.0 - fastrand::f32() / 4.0);
         let wait = failure.retry_after.unwrap_or(backoff);
-        if attempt >= attempts || wait > MAX_RETRY_AFTER {
+        let is_too_long = failure
+            .retry_after
+            .is_some_and(|wait| wait > self.patience());
+        if attempt >= attempts || is_too_long {
             // One request may be failing on its content. A dead network or a long ban is everyone's.
-            let is_general = wait > MAX_RETRY_AFTER
+            let is_general = is_too_long
                 || is_silent && !matches!(failure.fault, Fault::Unavailable | Fault::BadAnswer);
             self.note_loss(failure, if is_general { 1 } else { LOSSES_TO_SURRENDER });
             return false;
@@ -273,6 +263,14 @@ impl Client {
             self.sleep(wait);
         }
         true
+    }
+
+    /// The longest wait that leaves the search time to use its answers.
+    fn patience(&self) -> Duration {
+        let left = self
+            .deadline
+            .map(|it| it.saturating_duration_since(Instant::now()));
+        left.map_or(MAX_RETRY_AFTER, |left| (left / 2).min(MAX_RETRY_AFTER))
     }
 
     fn note_loss(&self, failure: &Failure, limit: u32) {
@@ -304,12 +302,7 @@ impl Client {
         }
     }
 
-    fn attempt(
-        &self,
-        batch: &Batch,
-        part: &[usize],
-        request: &Value,
-    ) -> Result<Vec<Vec<Probability>>, Failure> {
+    fn attempt(&self, batch: &Batch, part: &[usize], request: &Value) -> Result<Answered, Failure> {
         let number = {
             let mut usage = self.usage();
             if usage.requests >= self.max_requests {
@@ -335,13 +328,21 @@ impl Client {
             Ok(reply) => self.accept(
                 batch,
                 part,
-                &serde_json::from_slice(&reply.body).unwrap_or_default(),
+                &self
+                    .endpoint
+                    .provider
+                    .dialect
+                    .unwrap(serde_json::from_slice(&reply.body).unwrap_or_default()),
                 body.len(),
             ),
         };
+        if let Some(share) = outcome.as_ref().err().and_then(|it| it.share_that_fits) {
+            self.capacity
+                .learn_at_most((body.len() as f32 * share) as usize);
+        }
         let ms = started.elapsed().as_millis();
         self.record(|| match &outcome {
-            Ok(answers) => json!({"event": "answer", "id": number, "ms": ms, "answers": by_id(request, answers)}),
+            Ok(answered) => json!({"event": "answer", "id": number, "ms": ms, "answers": by_id(request, &answered.answers)}),
             Err(failure) => json!({"event": "failure", "id": number, "ms": ms, "kind": failure.fault.name(), "detail": failure.message}),
         });
         outcome
@@ -353,12 +354,12 @@ impl Client {
         part: &[usize],
         reply: &Value,
         sent: usize,
-    ) -> Result<Vec<Vec<Probability>>, Failure> {
+    ) -> Result<Answered, Failure> {
         let (tokens, cost) = wire::bill(reply);
         let tokens = tokens.unwrap_or(Tokens::estimate(sent));
         let mut usage = self.usage();
         usage.input_tokens += tokens;
-        usage.cost_usd += cost.unwrap_or(tokens.list_price_usd());
+        usage.cost_usd += cost.unwrap_or(self.endpoint.price_usd(tokens));
         if reply["usage"]["truncated"] == true {
             return Err(Failure::new(
                 Fault::TooLarge,
@@ -374,37 +375,49 @@ impl Client {
             )
         };
         let answers = batch.answers(reply, part).ok_or_else(unusable)?;
+        let version = reply["model"].as_str().unwrap_or_default().to_owned();
+        if !self.version.takes_new(&version) {
+            return Err(Failure::new(
+                Fault::BadAnswer,
+                &self.endpoint,
+                "its model keeps changing",
+            ));
+        }
         usage.successes += 1;
         usage.losses_in_a_row = 0;
         self.pace.speed_up();
-        Ok(answers)
+        Ok(Answered { answers, version })
     }
 
-    fn recall(
-        &self,
-        batch: &Batch,
-        part: &[usize],
-        request: &Value,
-    ) -> Option<Vec<Vec<Probability>>> {
+    fn recall(&self, batch: &Batch, part: &[usize], request: &Value) -> Option<Answered> {
         let cache = self.cache.as_ref()?;
         let shape = part.iter().map(|&at| batch.items()[at].criteria.len());
-        let answers = self.tolerate(cache.get(
+        let Remembered { answered, capacity } = self.tolerate(cache.get(
             &cache.locate(&self.endpoint.url(), &request.to_string()),
             shape,
         ))??;
+        if !self.version.takes_cached(&answered.version) {
+            return None;
+        }
+        if let Some(bytes) = capacity {
+            self.capacity.learn_at_most(bytes);
+        }
         self.usage().cache_hits += 1;
         self.record(
-            || json!({"event": "cached", "body": request, "answers": by_id(request, &answers)}),
+            || json!({"event": "cached", "body": request, "answers": by_id(request, &answered.answers)}),
         );
-        Some(answers)
+        Some(answered)
     }
 
     /// A request that was answered in halves is kept whole too, so that a repeat need not be refused again.
-    fn remember(&self, request: &Value, answers: Option<Vec<Vec<Probability>>>) {
-        if let Some((cache, answers)) = self.cache.as_ref().zip(answers) {
+    fn remember(&self, request: &Value, answered: Option<Answered>) {
+        if let Some((cache, answered)) = self.cache.as_ref().zip(answered) {
             self.tolerate(cache.put(
                 &cache.locate(&self.endpoint.url(), &request.to_string()),
-                answers,
+                Remembered {
+                    answered,
+                    capacity: self.capacity.learned(),
+                },
             ));
         }
     }

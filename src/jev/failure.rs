@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use super::capacity;
 use super::provider::Endpoint;
 use super::transport::Reply;
 use crate::lines::clip;
@@ -11,6 +12,17 @@ use crate::lines::clip;
 const MAX_REASON_BYTES: usize = 200;
 /// A reason that shares a run of this many letters and digits with the request is quoting it.
 const ECHO_CHARS: usize = 16;
+
+/// Jev's own, which gateways nest inside strings; Ollama's; llama.cpp's; and those of other servers.
+const WORDS_FOR_TOO_LARGE: &[&str] = &[
+    "max_tokens_exceeded",
+    "input is never truncated",
+    "context tokens for scoring",
+    "exceed_context_size_error",
+    "too large",
+    "context length",
+    "context window",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fault {
@@ -90,13 +102,15 @@ impl Fault {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
     pub fault: Fault,
     /// The cause and the next step: "OpenRouter refused the key (401). Run `jg auth`."
     pub message: String,
     /// How long the provider asked to be left alone.
     pub(super) retry_after: Option<Duration>,
+    /// Of a request that was too large, if the provider said.
+    pub(super) share_that_fits: Option<f32>,
 }
 
 impl Failure {
@@ -116,6 +130,7 @@ impl Failure {
             fault,
             message: format!("{} {what}{cause}. {next}", endpoint.provider.title),
             retry_after: None,
+            share_that_fits: None,
         }
     }
 
@@ -144,31 +159,8 @@ impl Failure {
     /// For a reply that is not a success. `state` is what was sent, which the reason must not quote.
     pub(super) fn of_reply(reply: &Reply, endpoint: &Endpoint, state: &Value) -> Self {
         let body: Option<Value> = serde_json::from_slice(&reply.body).ok();
-        let says = |text: &str| memchr::memmem::find(&reply.body, text.as_bytes()).is_some();
-        let fault = match reply.status {
-            401 => Fault::KeyRefused,
-            402 => Fault::NoCredit,
-            403 if body.is_none() => Fault::Firewall,
-            403 => Fault::KeyRefused,
-            429 | 529 => Fault::RateLimited,
-            413 => Fault::TooLarge,
-            // Gateways nest Jev's own words inside strings. Ollama and llama.cpp have their own.
-            400 | 500 | 502
-                if [
-                    "max_tokens_exceeded",
-                    "context length",
-                    "context window",
-                    "too large",
-                ]
-                .into_iter()
-                .any(says) =>
-            {
-                Fault::TooLarge
-            }
-            408 | 500 | 502.. => Fault::Unavailable,
-            _ => Fault::Rejected,
-        };
-        let cause = match body
+        let fault = fault_of(reply, body.as_ref());
+        let mut cause = match body
             .as_ref()
             .and_then(reason)
             .filter(|reason| !echoes(reason, state))
@@ -179,10 +171,34 @@ impl Failure {
             }
             None => reply.status.to_string(),
         };
+        if let Some(wait) = reply.retry_after {
+            cause = format!("asked to wait {:.0} s; {cause}", wait.as_secs_f32().ceil());
+        }
         Self {
             retry_after: reply.retry_after,
+            share_that_fits: capacity::share_that_fits(&reply.body),
             ..Self::new(fault, endpoint, &cause)
         }
+    }
+}
+
+/// `body` is the reply's, if that is JSON.
+fn fault_of(reply: &Reply, body: Option<&Value>) -> Fault {
+    let says = |text: &&str| memchr::memmem::find(&reply.body, text.as_bytes()).is_some();
+    let error_type = body.and_then(|body| body["error"]["type"].as_str());
+    match (reply.status, error_type) {
+        // OpenCode answers 401 to these too.
+        (401, Some("CreditsError" | "MonthlyLimitError" | "UserLimitError")) | (402, _) => {
+            Fault::NoCredit
+        }
+        (401, Some("ModelError")) => Fault::Rejected,
+        (403, _) if body.is_none() => Fault::Firewall,
+        (401 | 403, _) => Fault::KeyRefused,
+        (429 | 529, _) => Fault::RateLimited,
+        (413, _) => Fault::TooLarge,
+        (400 | 500 | 502, _) if WORDS_FOR_TOO_LARGE.iter().any(says) => Fault::TooLarge,
+        (408 | 500 | 502.., _) => Fault::Unavailable,
+        _ => Fault::Rejected,
     }
 }
 
@@ -191,7 +207,7 @@ fn reason(body: &Value) -> Option<&str> {
     #[rustfmt::skip]
     const PLACES: &[&str] = &[
         "/error", "/error/message", "/message", "/detail", "/detail/message", "/detail/0/msg", "/detail/error_type",
-        "/error_type", "/title",
+        "/error_type", "/title", "/errors/0/message", "/error/0/message",
     ];
     PLACES
         .iter()

@@ -6,6 +6,9 @@ use std::net::IpAddr;
 use ureq::Proxy;
 use ureq::http::Uri;
 
+use super::dialect::Dialect;
+use crate::tokens::Tokens;
+
 /// Leaves a quarter of Jev's 32,768-token state limit spare even for dense text.
 const REQUEST_BYTES: usize = 38_000;
 /// Ollama and laya refuse more.
@@ -19,10 +22,11 @@ pub struct Provider {
     pub title: &'static str,
     /// `None` where the user must give it.
     pub base_url: Option<&'static str>,
-    model: Option<&'static str>,
+    pub model: Option<&'static str>,
     /// Where its users usually keep their key. Read only once this provider has been chosen.
     pub key_variables: &'static [&'static str],
     limits: Limits,
+    pub(super) dialect: Dialect,
 }
 
 /// The most that one request may hold.
@@ -39,7 +43,7 @@ impl Limits {
     };
 }
 
-pub static PROVIDERS: [Provider; 5] = [
+pub static PROVIDERS: [Provider; 6] = [
     Provider {
         name: "typesafe",
         title: "TypeSafe",
@@ -47,6 +51,7 @@ pub static PROVIDERS: [Provider; 5] = [
         model: Some("jev-latest"),
         key_variables: &["TYPESAFE_API_KEY", "TYPESAFE_AI_API_KEY"],
         limits: Limits::HOSTED,
+        dialect: Dialect::SystemOne,
     },
     Provider {
         name: "vercel",
@@ -55,6 +60,7 @@ pub static PROVIDERS: [Provider; 5] = [
         model: Some("typesafe-ai/jev"),
         key_variables: &["AI_GATEWAY_API_KEY", "VERCEL_OIDC_TOKEN"],
         limits: Limits::HOSTED,
+        dialect: Dialect::SystemOne,
     },
     Provider {
         name: "openrouter",
@@ -67,14 +73,25 @@ pub static PROVIDERS: [Provider; 5] = [
             bytes: 32_000,
             questions: HOSTED_QUESTIONS,
         },
+        dialect: Dialect::SystemOne,
     },
     Provider {
         name: "opencode",
         title: "OpenCode Zen",
-        base_url: Some("https://opencode.ai/zen/v1"),
+        base_url: Some("https://opencode.ai/inference/systemone/v1"),
         model: Some("jev-1.14"),
         key_variables: &["OPENCODE_API_KEY"],
         limits: Limits::HOSTED,
+        dialect: Dialect::SystemOne,
+    },
+    Provider {
+        name: "cloudflare",
+        title: "Cloudflare AI Gateway",
+        base_url: None,
+        model: Some("typesafe/jev"),
+        key_variables: &["CF_AIG_TOKEN"],
+        limits: Limits::HOSTED,
+        dialect: Dialect::WorkersAi,
     },
     Provider {
         name: "custom",
@@ -86,6 +103,7 @@ pub static PROVIDERS: [Provider; 5] = [
             bytes: REQUEST_BYTES,
             questions: LOCAL_QUESTIONS,
         },
+        dialect: Dialect::SystemOne,
     },
 ];
 
@@ -100,16 +118,23 @@ impl Provider {
 
 #[derive(Debug, thiserror::Error)]
 pub enum EndpointError {
-    #[error("unknown provider {0:?}; choose typesafe, vercel, openrouter, opencode or custom")]
+    #[error(
+        "unknown provider {0:?}; choose typesafe, vercel, openrouter, opencode, cloudflare or custom"
+    )]
     Provider(String),
-    #[error("the custom provider needs {0}")]
-    Incomplete(&'static str),
+    #[error("the {provider} provider needs {option}")]
+    Incomplete {
+        provider: &'static str,
+        option: &'static str,
+    },
     #[error("bad base URL {url:?}: {problem}")]
     Url { url: String, problem: &'static str },
     #[error("the API key must be printable ASCII, without spaces, and not empty")]
     Key,
     #[error("the model id must be 1 to 200 bytes long")]
     Model,
+    #[error("the model id must be names of letters, digits and @._- with / between them")]
+    ModelInPath,
 }
 
 /// An API key. It prints as stars.
@@ -156,15 +181,18 @@ impl Endpoint {
         base_url: Option<&str>,
         model: Option<&str>,
     ) -> Result<Self, EndpointError> {
-        let url = base_url
-            .or(provider.base_url)
-            .ok_or(EndpointError::Incomplete("--base-url"))?;
+        let needs = |option| EndpointError::Incomplete {
+            provider: provider.name,
+            option,
+        };
+        let url = base_url.or(provider.base_url).ok_or(needs("--base-url"))?;
         let host = checked_host(url)?;
-        let model = model
-            .or(provider.model)
-            .ok_or(EndpointError::Incomplete("--model"))?;
+        let model = model.or(provider.model).ok_or(needs("--model"))?;
         if !(1..=200).contains(&model.len()) {
             return Err(EndpointError::Model);
+        }
+        if !provider.dialect.can_name(model) {
+            return Err(EndpointError::ModelInPath);
         }
         Ok(Self {
             provider,
@@ -200,7 +228,24 @@ impl Endpoint {
     }
 
     pub(super) fn url(&self) -> String {
-        format!("{}/systemone", self.base_url)
+        self.provider.dialect.url(&self.base_url, &self.model)
+    }
+
+    /// `None` where the URL names the model.
+    pub fn model_in_body(&self) -> Option<&str> {
+        self.provider
+            .dialect
+            .names_model_in_body()
+            .then_some(&self.model)
+    }
+
+    /// Where the provider names no price. A server on this machine runs a model of its own, for nothing.
+    pub fn price_usd(&self, tokens: Tokens) -> f64 {
+        if self.is_loopback {
+            0.0
+        } else {
+            tokens.list_price_usd()
+        }
     }
 }
 

@@ -11,6 +11,8 @@ use super::provider::Endpoint;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
 /// For a whole exchange. Jev takes well under a second; its slowest reported tail is 22 s.
 const EXCHANGE_TIMEOUT: Duration = Duration::from_secs(25);
+/// A server on this machine may have to load its model first, and then has a queue.
+const LOCAL_EXCHANGE_TIMEOUT: Duration = Duration::from_secs(180);
 /// A hundred times the answers to the largest request.
 const MAX_REPLY_BYTES: u64 = 1 << 20;
 
@@ -25,6 +27,11 @@ pub(super) struct Transport(Agent);
 impl Transport {
     pub fn new(endpoint: &Endpoint, connections: usize) -> Self {
         let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
+        let exchange_timeout = if endpoint.is_loopback {
+            LOCAL_EXCHANGE_TIMEOUT
+        } else {
+            EXCHANGE_TIMEOUT
+        };
         let config = Agent::config_builder()
             .user_agent(concat!("jg/", env!("CARGO_PKG_VERSION")))
             .accept("application/json")
@@ -35,7 +42,7 @@ impl Transport {
             .max_idle_connections_per_host(connections)
             .timeout_resolve(Some(CONNECT_TIMEOUT))
             .timeout_connect(Some(CONNECT_TIMEOUT))
-            .timeout_global(Some(EXCHANGE_TIMEOUT))
+            .timeout_global(Some(exchange_timeout))
             .proxy(endpoint.proxy.clone());
         Self(config.build().new_agent())
     }
@@ -43,7 +50,10 @@ impl Transport {
     pub fn post(&self, endpoint: &Endpoint, body: &str) -> Result<Reply, ureq::Error> {
         let mut request = self.0.post(endpoint.url()).content_type("application/json");
         if let Some(key) = &endpoint.key {
-            request = request.header("Authorization", format!("Bearer {}", key.reveal()));
+            request = request.header(
+                endpoint.provider.dialect.key_header(),
+                format!("Bearer {}", key.reveal()),
+            );
         }
         let mut response = request.send(body)?;
         let body = match response

@@ -122,6 +122,7 @@ impl Item {
 pub struct Batch {
     shared: Arc<Map<String, Value>>,
     items: Vec<Item>,
+    shared_bytes: usize,
     bytes: usize,
     questions: usize,
     tokens: Tokens,
@@ -130,13 +131,49 @@ pub struct Batch {
 impl Batch {
     pub fn new(shared: Map<String, Value>) -> Self {
         let state = Value::Object(shared.clone());
+        let shared_bytes = ENVELOPE_BYTES + state.to_string().len();
         Self {
             shared: Arc::new(shared),
             items: Vec::new(),
-            bytes: ENVELOPE_BYTES + state.to_string().len(),
+            shared_bytes,
+            bytes: shared_bytes,
             questions: 0,
             tokens: REQUEST_TOKENS + ITEMS_KEY_TOKENS + tokens_of(&state),
         }
+    }
+
+    /// One question that says nothing of any code base, about an item with `padding` bytes of filler.
+    pub(super) fn harmless(padding: usize) -> Self {
+        static CRITERIA: [Criterion; 1] = [Criterion {
+            name: "relevant",
+            wording: "Does {item} do what `query` asks?",
+        }];
+        const FILLER: &str = "\n    total = max(total, part_a + part_b)";
+        let source =
+            "def add(a, b): return a + b".to_owned() + &FILLER.repeat(padding / (FILLER.len() + 1));
+        let evidence =
+            json!({"kind": "declaration", "path": "sum.py", "name": "add", "source": source});
+        let mut batch = Self::new(Map::from_iter([("query".into(), "add two numbers".into())]));
+        batch.push(Item::new(evidence, &CRITERIA));
+        batch
+    }
+
+    /// The size of the request for the items at `part`, erring high.
+    pub fn bytes_of(&self, part: &[usize]) -> usize {
+        self.shared_bytes + part.iter().map(|&at| self.items[at].bytes).sum::<usize>()
+    }
+
+    /// `part` in runs that each make a request of at most `bytes`, or are one item.
+    pub(super) fn pieces<'p>(&self, mut part: &'p [usize], bytes: usize) -> Vec<&'p [usize]> {
+        let mut pieces = Vec::new();
+        while !part.is_empty() {
+            let fitting =
+                (2..=part.len()).take_while(|&count| self.bytes_of(&part[..count]) <= bytes);
+            let (piece, rest) = part.split_at(fitting.last().unwrap_or(1));
+            pieces.push(piece);
+            part = rest;
+        }
+        pieces
     }
 
     pub fn has_room_for(&self, item: &Item, limits: Limits) -> bool {
@@ -161,7 +198,7 @@ impl Batch {
     }
 
     /// The request for the items at `part`, which are keyed by their place in it.
-    pub fn request(&self, model: &str, part: &[usize]) -> Value {
+    pub fn request(&self, model: Option<&str>, part: &[usize]) -> Value {
         let keyed = || {
             part.iter()
                 .enumerate()
@@ -179,7 +216,12 @@ impl Batch {
                 .iter()
                 .map(move |c| (c.id(&key), c.question(&key)))
         });
-        json!({"model": model, "state": state, "questions": questions.collect::<Value>()})
+        let model = model.map(|model| ("model", model.into()));
+        let rest = [
+            ("state", state.into()),
+            ("questions", questions.collect::<Value>()),
+        ];
+        model.into_iter().chain(rest).collect()
     }
 
     /// The answers to [`Self::request`], item by item. `None` unless every one is there and sound.

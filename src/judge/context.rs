@@ -1,4 +1,4 @@
-//! What the stages plan from besides the verdicts. None of it changes during a search.
+//! What the stages plan from besides the verdicts.
 
 use std::collections::BTreeMap;
 use std::iter;
@@ -27,6 +27,8 @@ pub(super) struct Context<'a> {
     pub ranking: &'a Ranking,
     pub strategy: &'static Strategy,
     pub cancel: &'a Cancel,
+    /// The most evidence that one item may have. It falls if the model turns out to be small.
+    pub item_bytes: usize,
 }
 
 impl Context<'_> {

@@ -122,7 +122,11 @@ pub(super) fn offer(context: &Context, verdicts: &Verdicts, share: u64, round: &
         .collect();
     let offers = iter::from_fn(|| {
         let Reverse(QueuePlace { directory, .. }) = queue.pop()?;
-        let preview = preview::directory(inventory, directory, walk.preview_bytes);
+        let preview = preview::directory(
+            inventory,
+            directory,
+            walk.preview_bytes.min(context.item_bytes),
+        );
         let mut dependencies = Vec::new();
         for listed in preview.named {
             dependencies.push(Dependency {

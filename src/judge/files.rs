@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
+use super::beliefs::Beliefs;
 use super::context::Context;
 use super::directories::{Frontier, Reached};
 use super::preview;
@@ -27,9 +28,15 @@ const ROLES_PREVIEW_BYTES: usize = 300;
 /// A full preview can be megabytes of chunks, so no more than this many are held at once.
 const FILES_AT_ONCE: usize = 16;
 
-/// A search starts narrow, and widens once a pass has found nothing confident.
+/// The opening leaves out the unlikeliest files, which together have this much of the probability.
+const OPENING_DOUBT: f32 = 0.003;
+/// Fewer would not show how the judge answers about what is irrelevant.
+const MIN_OPENING_FILES: usize = 20;
+
+/// A search opens with the locally likely files, and widens for as long as nothing settles it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Breadth {
+    Opening,
     Narrow,
     Wide,
 }
@@ -47,12 +54,10 @@ pub(super) fn offer_previews(
     }
 }
 
-pub(super) fn offer_roles(context: &Context, verdicts: &Verdicts, share: u64, round: &mut Round) {
-    let admitted = verdicts
+pub(super) fn offer_roles(context: &Context, beliefs: &Beliefs, share: u64, round: &mut Round) {
+    let verdicts = beliefs.verdicts;
+    let queue: Vec<FileId> = beliefs
         .admitted()
-        .into_iter()
-        .map(|admitted| admitted.file);
-    let queue: Vec<FileId> = admitted
         .filter(|file| verdicts.files[file].priority == Verdict::Unasked)
         .collect();
     round.take(Stage::Files, share, offers(context, &queue, roles_offer));
@@ -85,7 +90,7 @@ fn preview_offers(context: &Context, id: FileId) -> Option<Vec<Offer>> {
             let file = context.parsed(id)?;
             // Of data, the head says what the rest would.
             let with_chunks = context.corpus.class(id) != Class::Data;
-            let previews = preview::full_file(&file, with_chunks);
+            let previews = preview::full_file(&file, with_chunks, context.item_bytes);
             (file, previews)
         }
     };
@@ -106,7 +111,11 @@ fn roles_offer(context: &Context, id: FileId) -> Option<Vec<Offer>> {
 }
 
 fn brief_preview(context: &Context, file: &MatchedFile, bytes: usize) -> Value {
-    preview::brief_file(file, &context.unit_probabilities(file), bytes)
+    preview::brief_file(
+        file,
+        &context.unit_probabilities(file),
+        bytes.min(context.item_bytes),
+    )
 }
 
 /// A brief preview shrinks with its file's local rank.
@@ -122,6 +131,9 @@ fn brief_bytes(rank: Option<usize>) -> usize {
 /// The files still to be previewed, likeliest first: source in admitted directories, then the
 /// locally best, and then the rest of what the walk has reached.
 fn queue(context: &Context, verdicts: &Verdicts, breadth: Breadth) -> Vec<FileId> {
+    if breadth == Breadth::Opening {
+        return likely_files(context);
+    }
     let frontier = Frontier::of(context, verdicts);
     let walked = walked_files(context, verdicts, &frontier.reached);
     let is_wide = breadth == Breadth::Wide;
@@ -147,6 +159,20 @@ fn queue(context: &Context, verdicts: &Verdicts, breadth: Breadth) -> Vec<FileId
         .collect()
 }
 
+/// The more doubt the local ranking leaves, the more these are.
+fn likely_files(context: &Context) -> Vec<FileId> {
+    let mut files = Vec::new();
+    let mut doubt = 1.0;
+    for file in context.ranking.best.iter().take(LOCAL_FILES) {
+        if doubt < OPENING_DOUBT && files.len() >= MIN_OPENING_FILES {
+            break;
+        }
+        doubt -= file.probability;
+        files.push(file.id);
+    }
+    files
+}
+
 fn is_unasked(context: &Context, verdicts: &Verdicts, file: FileId) -> bool {
     verdicts.preview(file) == Verdict::Unasked && context.corpus.inventory[file].bytes > 0
 }
@@ -157,14 +183,18 @@ struct Walked {
     is_aside: bool,
     /// The verdict on its directory.
     parent: Verdict,
-    prior: f32,
+    prior: f64,
     first_pass_score: f32,
 }
 
 impl Walked {
     fn likeliest_first(a: &Self, b: &Self) -> Ordering {
         (a.is_aside.cmp(&b.is_aside))
-            .then(b.parent.log_odds(PASS).total_cmp(&a.parent.log_odds(PASS)))
+            .then(
+                b.parent
+                    .answer_or_even()
+                    .total_cmp(&a.parent.answer_or_even()),
+            )
             .then(b.prior.total_cmp(&a.prior))
             .then(b.first_pass_score.total_cmp(&a.first_pass_score))
             .then(a.id.cmp(&b.id))
@@ -187,7 +217,7 @@ fn walked_files(
                 id,
                 is_aside: ranking.query.is_aside(class),
                 parent,
-                prior: verdicts.prior(id),
+                prior: verdicts.priors.of_file(id),
                 first_pass_score: scores.get(&id).copied().unwrap_or(f32::MIN),
             });
         }

@@ -6,69 +6,98 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use serde_json::Value;
 
+use super::beliefs::Beliefs;
 use super::context::Context;
-use super::preview::{self, ByteBudget};
+use super::preview;
 use super::prompts;
 use super::round::{Dependency, Round, Stage};
-use super::verdicts::{LEAD, PASS, Subject, Verdicts};
+use super::verdicts::{PASS, Subject};
 use crate::code::UnitId;
 use crate::code::references::{self, Origin, Reference};
 
-/// Leaves room for the selected code in the smallest request.
+/// Leaves room for the selected code in every hosted provider's request.
 const MAX_BODY_BYTES: usize = 16_000;
-/// References are sought in this many neighbouring files, besides the locally best.
-const NEIGHBOURS: usize = 1_000;
 
-pub(super) fn offer(context: &Context, verdicts: &Verdicts, round: &mut Round) {
-    let selected = verdicts.bodies_above(PASS);
-    let (origins, bodies) = selected_code(context, &selected);
-    if origins.is_empty() {
-        return;
-    }
-    let dependencies = origins.iter().map(|origin| Dependency::from(&*origin.file));
-    round.add_to_preamble(prompts::SELECTED_KEY, bodies.into(), dependencies.collect());
-
-    // What is new goes first. Then the doubtful on both sides of the line, and last the sure.
-    let mut queue = referred_units(context, &origins);
-    queue.retain(|subject| subject.unit().is_some_and(|id| !selected.contains(&id)));
-    let mut heard_before = verdicts.bodies_above(LEAD);
-    let certainty = |id: &UnitId| verdicts.unit(*id).body.log_odds(PASS).abs();
-    heard_before.sort_by(|a, b| certainty(a).total_cmp(&certainty(b)));
-    queue.extend(
-        heard_before
-            .into_iter()
-            .map(|id| Subject::FollowUp(id, None)),
-    );
-    let mut seen = BTreeSet::new();
-    queue.retain(|subject| seen.insert(subject.unit()));
-
-    let body_bytes = context.strategy.body_bytes.min(MAX_BODY_BYTES);
-    let offers = context.unit_offers(&queue, |file, unit| preview::body(file, unit, body_bytes));
-    round.take(
-        Stage::Declarations,
-        context.strategy.follow_up.share,
-        offers,
-    );
+/// As many selected units as every request has room to carry.
+#[derive(Default)]
+struct Group {
+    origins: Vec<Origin>,
+    bodies: Vec<Value>,
+    bytes: usize,
 }
 
-/// As many of the `selected` units as every request has room to carry, and their bodies.
-fn selected_code(context: &Context, selected: &[UnitId]) -> (Vec<Origin>, Vec<Value>) {
-    let sizes = context.strategy.follow_up;
-    let mut room = ByteBudget(sizes.selected_bytes);
-    let mut origins = Vec::new();
-    let mut bodies = Vec::new();
-    for origin in selected.iter().filter_map(|&id| context.origin(id)) {
-        let file = context
-            .scorer()
-            .match_file(origin.file.clone(), origin.outline.clone());
-        let body = preview::body(&file, &origin.unit, sizes.unit_bytes);
-        if !room.take(body.to_string().len()) {
-            break;
-        }
-        origins.push(origin);
-        bodies.push(body);
+pub(super) fn offer(context: &Context, beliefs: &Beliefs, round: &mut Round) {
+    let selected = beliefs.units_that(Beliefs::is_selected);
+    let groups = groups(context, &selected);
+    for (group, queue) in groups.iter().zip(queues(context, beliefs, &groups)) {
+        let dependencies = group.origins.iter().map(|it| Dependency::from(&*it.file));
+        round.add_to_preamble(
+            prompts::SELECTED_KEY,
+            group.bodies.clone().into(),
+            dependencies.collect(),
+        );
+        let room = context
+            .item_bytes
+            .saturating_sub(group.bytes)
+            .min(MAX_BODY_BYTES);
+        let body_bytes = context.strategy.body_bytes.min(room);
+        let offers =
+            context.unit_offers(&queue, |file, unit| preview::body(file, unit, body_bytes));
+        round.take(
+            Stage::Declarations,
+            context.strategy.follow_up.share,
+            offers,
+        );
     }
-    (origins, bodies)
+}
+
+/// What to ask beside each group. A unit is asked about once, and beside code that refers to it if any does.
+fn queues(context: &Context, beliefs: &Beliefs, groups: &[Group]) -> Vec<Vec<Subject>> {
+    let mut seen = BTreeSet::new();
+    let mut queues = Vec::new();
+    for group in groups {
+        let mut queue = referred_units(context, &group.origins);
+        queue.retain(|it| {
+            it.unit()
+                .is_some_and(|id| !beliefs.is_selected(id) && seen.insert(id))
+        });
+        queues.push(queue);
+    }
+    // What is new goes first. Then the doubtful on both sides of the line, and last the sure.
+    let mut heard_before = beliefs.units_that(Beliefs::is_lead);
+    heard_before.retain(|id| !seen.contains(id));
+    let certainty = |id: &UnitId| (beliefs.verdicts.unit(*id).body.answer_or_even() - PASS).abs();
+    heard_before.sort_by(|a, b| certainty(a).total_cmp(&certainty(b)));
+    if let Some(first) = queues.first_mut() {
+        first.extend(
+            heard_before
+                .into_iter()
+                .map(|id| Subject::FollowUp(id, None)),
+        );
+    }
+    queues
+}
+
+fn groups(context: &Context, selected: &[UnitId]) -> Vec<Group> {
+    let sizes = context.strategy.follow_up;
+    let room = sizes.selected_bytes.min(context.item_bytes / 2);
+    let mut groups: Vec<Group> = Vec::new();
+    for origin in selected.iter().filter_map(|&id| context.origin(id)) {
+        let file = (context.scorer()).match_file(origin.file.clone(), origin.outline.clone());
+        let body = preview::body(&file, &origin.unit, sizes.unit_bytes.min(room / 2));
+        let bytes = body.to_string().len();
+        if groups.last().is_none_or(|group| group.bytes + bytes > room) {
+            if groups.len() == sizes.groups {
+                break;
+            }
+            groups.push(Group::default());
+        }
+        let latest = groups.len() - 1;
+        groups[latest].origins.push(origin);
+        groups[latest].bodies.push(body);
+        groups[latest].bytes += bytes;
+    }
+    groups
 }
 
 /// What the `origins` may call or be called by: first in other files, and then in their own.
@@ -80,7 +109,11 @@ fn referred_units(context: &Context, origins: &[Origin]) -> Vec<Subject> {
         ..
     } = context;
     let most = context.strategy.follow_up.references;
-    let pool = ranking.files_around(corpus, &origins[0].file, NEIGHBOURS);
+    let pool = ranking.files_around(
+        corpus,
+        &origins[0].file,
+        context.strategy.follow_up.neighbours,
+    );
     let mut found = references::in_other_files(corpus, origins, &pool, cancel);
     found.truncate(most);
     found.extend(origins.iter().flat_map(references::in_same_file).take(most));

@@ -50,6 +50,15 @@ impl Ledger {
         self.plan.limits
     }
 
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.plan.limits = limits;
+    }
+
+    /// For what was spent before it was opened.
+    pub fn deduct(&mut self, tokens: Tokens) {
+        self.left = self.left.saturating_sub(tokens);
+    }
+
     /// What `share` percent of a pass come to.
     pub fn allowance(&self, share: u64) -> Tokens {
         self.plan.pass().percent(share)

@@ -96,6 +96,8 @@ pub(super) struct Round<'a> {
     preamble: Map<String, Value>,
     shared_dependencies: Vec<Dependency>,
     requests: Vec<Request>,
+    /// How many of them have an earlier preamble, and so take no more items.
+    closed: usize,
     /// A subject whose later items the ledger refused. The rest cannot speak for all of it.
     pub cut_short: Option<Subject>,
 }
@@ -107,14 +109,16 @@ impl<'a> Round<'a> {
             preamble,
             shared_dependencies: Vec::new(),
             requests: Vec::new(),
+            closed: 0,
             cut_short: None,
         }
     }
 
-    /// Puts `evidence` beside the items of every request. Call it before anything is offered.
+    /// Puts `evidence` beside all items that are offered from now on.
     pub fn add_to_preamble(&mut self, key: &str, evidence: Value, dependencies: Vec<Dependency>) {
         self.preamble.insert(key.to_owned(), evidence);
         self.shared_dependencies = dependencies;
+        self.closed = self.requests.len();
     }
 
     /// Takes `offers` in order until `share` percent of a pass are spent, or the ledger refuses.
@@ -179,7 +183,7 @@ impl<'a> Round<'a> {
     }
 
     fn can_join_latest_request(&self, stage: Stage, offer: &Offer) -> bool {
-        self.requests.last().is_some_and(|latest| {
+        self.requests[self.closed..].last().is_some_and(|latest| {
             latest.stage == stage && latest.has_room_for(offer, self.ledger.limits())
         })
     }

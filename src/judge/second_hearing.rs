@@ -4,12 +4,13 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::beliefs::Beliefs;
 use super::context::Context;
 use super::directories::Frontier;
 use super::preview::{self, ByteBudget};
 use super::prompts;
 use super::round::{Dependency, Offer, Round, Stage};
-use super::verdicts::{PASS, Subject, Verdicts};
+use super::verdicts::Subject;
 use crate::code::{Audience, Class, MASK};
 use crate::rank::MatchedFile;
 use crate::syntax::MAX_PARSED_BYTES;
@@ -22,10 +23,11 @@ const SAMPLES_BYTES: usize = 28_000;
 /// More files than this could not each have the least sample.
 const MAX_SAMPLED_FILES: usize = 256;
 
-pub(super) fn offer(context: &Context, verdicts: &Verdicts, round: &mut Round) {
-    let best_files = verdicts.admitted().into_iter().take(FILES_TRIED);
+pub(super) fn offer(context: &Context, beliefs: &Beliefs, round: &mut Round) {
+    let verdicts = beliefs.verdicts;
+    let best_files = beliefs.admitted().take(FILES_TRIED);
     let with_classes = best_files
-        .filter_map(|admitted| context.parsed(admitted.file))
+        .filter_map(|file| context.parsed(file))
         .find_map(|file| Some((class_names(context, &file)?, file)));
     let Some((names, file)) = with_classes else {
         return;
@@ -37,8 +39,8 @@ pub(super) fn offer(context: &Context, verdicts: &Verdicts, round: &mut Round) {
     );
 
     let mut pruned = Frontier::of(context, verdicts).pruned;
-    let log_odds = |directory| verdicts.directory(directory).log_odds(PASS);
-    pruned.sort_by(|&a, &b| log_odds(b).total_cmp(&log_odds(a)).then(a.cmp(&b)));
+    let answer = |directory| verdicts.directory(directory).answer_or_even();
+    pruned.sort_by(|&a, &b| answer(b).total_cmp(&answer(a)).then(a.cmp(&b)));
     let offers = (pruned.into_iter())
         .take_while(|_| !context.cancel.is_raised())
         .map(|directory| samples_offer(context, directory));
@@ -76,7 +78,8 @@ fn samples_offer(context: &Context, directory: Directory) -> Option<Offer> {
         return None;
     }
     let path = corpus.inventory.path(Listed::Directory(directory));
-    let evidence = preview::samples(path, &files, SAMPLES_BYTES);
+    let room = context.item_bytes.saturating_sub(CLASS_NAMES_BYTES);
+    let evidence = preview::samples(path, &files, SAMPLES_BYTES.min(room));
     let dependencies = files.iter().map(|file| Dependency::from(&**file));
     Some(Offer::new(
         Subject::Samples(directory),

@@ -3,12 +3,14 @@
 
 use super::preview::{BODY_BYTES, DIRECTORY_BYTES};
 
+/// A share that only the budget itself ends.
+const ALL: u64 = u64::MAX;
+
 /// How many percent of a pass each kind of item may take in one round.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shares {
     pub directories: u64,
     pub files: u64,
-    pub roles: u64,
     pub sketches: u64,
     pub bodies: u64,
 }
@@ -42,15 +44,23 @@ pub(super) struct Walk {
 pub(super) struct FollowUp {
     /// In percent of a pass.
     pub share: u64,
+    /// The same for the roles of the admitted files, which are asked beside it.
+    pub roles_share: u64,
     /// For the selected code that every request carries, and for one unit of it.
     pub selected_bytes: usize,
     pub unit_bytes: usize,
-    /// How many callers and callees are asked about.
+    /// How many requests' worth of selected code have their callers and callees asked about.
+    pub groups: usize,
+    /// How many of those are, for each.
     pub references: usize,
+    /// They are sought in this many neighbouring files, besides the locally best.
+    pub neighbours: usize,
 }
 
 #[derive(Debug)]
 pub(super) struct Strategy {
+    /// A round that asks only about the locally best, and may settle the search by itself.
+    pub opening: Option<Shares>,
     /// The rounds of one pass.
     pub rounds: [Shares; 3],
     /// With a budget, a confident answer ends the search. With none, all that can be asked is.
@@ -71,30 +81,34 @@ pub(super) struct Strategy {
 const NOTHING: Shares = Shares {
     directories: 0,
     files: 0,
-    roles: 0,
     sketches: 0,
     bodies: 0,
 };
 
 /// The likeliest first, as far as each share goes.
 pub(super) const BEST_FIRST: Strategy = Strategy {
-    // Find the files, then the units in them, then read those units.
+    opening: Some(Shares {
+        files: 33,
+        bodies: 17,
+        ..NOTHING
+    }),
+    // Find more files, then the units in them, then read those units.
     rounds: [
         Shares {
             directories: 7,
-            files: 27,
-            bodies: 7,
-            ..NOTHING
+            files: 10,
+            sketches: 8,
+            bodies: 4,
         },
         Shares {
             directories: 3,
-            files: 7,
-            roles: 3,
-            sketches: 19,
-            ..NOTHING
+            files: 10,
+            sketches: 4,
+            bodies: 8,
         },
         Shares {
-            bodies: 22,
+            sketches: 4,
+            bodies: 10,
             ..NOTHING
         },
     ],
@@ -108,21 +122,24 @@ pub(super) const BEST_FIRST: Strategy = Strategy {
     favours_source: true,
     reading: Reading::Likeliest(12),
     body_bytes: 3_600,
-    second_hearing_share: 40,
+    second_hearing_share: 15,
     follow_up: FollowUp {
-        share: 10,
+        share: 7,
+        roles_share: 3,
         selected_bytes: 3_000,
         unit_bytes: 1_400,
+        groups: 1,
         references: 6,
+        neighbours: 1_000,
     },
 };
 
 /// Every file of an admitted directory, and every unit of an admitted file.
 pub(super) const THOROUGH: Strategy = Strategy {
+    opening: None,
     rounds: [Shares {
         directories: 100,
         files: 100,
-        roles: 100,
         sketches: 0,
         bodies: 100,
     }; 3],
@@ -135,12 +152,15 @@ pub(super) const THOROUGH: Strategy = Strategy {
     favours_source: false,
     reading: Reading::Likeliest(usize::MAX),
     body_bytes: BODY_BYTES,
-    second_hearing_share: 40,
+    second_hearing_share: ALL,
     follow_up: FollowUp {
-        share: 10,
+        share: ALL,
+        roles_share: ALL,
         selected_bytes: 10_000,
         unit_bytes: 3_000,
-        references: 200,
+        groups: usize::MAX,
+        references: usize::MAX,
+        neighbours: usize::MAX,
     },
 };
 
@@ -150,9 +170,5 @@ pub(super) const WHOLE_TREE: Strategy = Strategy {
     walk: None,
     file_preview: FilePreview::Brief,
     reading: Reading::Everything,
-    follow_up: FollowUp {
-        share: 100,
-        ..THOROUGH.follow_up
-    },
     ..THOROUGH
 };

@@ -3,14 +3,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
-
 use super::ledger::Shortfall;
+use super::priors::Priors;
 use super::prompts;
 use crate::code::UnitId;
 use crate::code::references::Relation;
 use crate::jev::{Answers, Criterion, Fault, Outcome};
-use crate::rank::{Candidate, STRONG};
+use crate::rank::Ranking;
 use crate::report::Role;
 use crate::workspace::{Directory, FileId};
 
@@ -19,19 +18,10 @@ pub const PASS: f32 = 0.5;
 /// A unit above this is worth pointing at.
 pub const LEAD: f32 = 0.25;
 /// No answer counts as surer than this, either way.
-const MAX_CERTAINTY: f32 = 0.98;
-
-/// The local probability of a file that was not reranked.
-const UNRANKED_PRIOR: f32 = 1e-4;
-
-/// What orders admitted files, beside the answers about their previews and bodies.
-const PRIOR_WEIGHT: f32 = 0.3;
-const PRIORITY_WEIGHT: f32 = 0.5;
-/// Bodies that all fail count this much against a file at most, as the right one may be unread.
-const MIN_BODY_LOG_ODDS: f32 = -1.0;
+const MAX_CERTAINTY: f64 = 0.995;
 
 /// What an item asks about.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Subject {
     Directory(Directory),
     /// A pruned directory, by samples of its files.
@@ -114,10 +104,14 @@ impl Verdict {
         self.is_answered() && !self.is_above(PASS)
     }
 
-    /// How far the answer moves the odds from `neutral`, as a logarithm. No answer moves nothing.
-    pub fn log_odds(self, neutral: f32) -> f32 {
-        self.answer()
-            .map_or(0.0, |answer| logit(answer) - logit(neutral))
+    pub fn log_odds(self) -> Option<f64> {
+        let answer = f64::from(self.answer()?).clamp(1.0 - MAX_CERTAINTY, MAX_CERTAINTY);
+        Some((answer / (1.0 - answer)).ln())
+    }
+
+    /// For putting verdicts in order. No answer is neither a yes nor a no.
+    pub fn answer_or_even(self) -> f32 {
+        self.answer().unwrap_or(PASS)
     }
 
     /// Keeps the better of two hearings, such as a directory's by its names and by its samples.
@@ -128,11 +122,6 @@ impl Verdict {
             _ => other,
         };
     }
-}
-
-fn logit(probability: f32) -> f32 {
-    let probability = probability.clamp(1.0 - MAX_CERTAINTY, MAX_CERTAINTY);
-    (probability / (1.0 - probability)).ln()
 }
 
 #[derive(Debug, Default)]
@@ -155,9 +144,8 @@ impl FileVerdicts {
             .map_or(Verdict::Unasked, Verdict::Answered)
     }
 
-    /// Whether its preview passed, or one of its bodies did.
-    pub fn is_admitted(&self) -> bool {
-        self.preview.is_above(PASS) || self.best_body().is_above(PASS)
+    pub fn is_judged(&self) -> bool {
+        self.preview.is_answered() || self.best_body().is_answered()
     }
 
     fn record_preview(&mut self, verdict: Verdict) {
@@ -206,13 +194,6 @@ pub struct Losses {
     pub first_message: String,
 }
 
-/// A file that passed, with the log-odds that order it among the others.
-#[derive(Clone, Copy, Debug)]
-pub struct Admitted {
-    pub file: FileId,
-    pub log_odds: f32,
-}
-
 #[derive(Debug, Default)]
 pub struct Verdicts {
     pub directories: BTreeMap<Directory, Verdict>,
@@ -223,17 +204,14 @@ pub struct Verdicts {
     /// The files that those items were about.
     pub stale_files: BTreeSet<FileId>,
     pub shortfall: Option<Shortfall>,
-    priors: FxHashMap<FileId, f32>,
+    pub(super) priors: Priors,
 }
 
 impl Verdicts {
-    /// No verdicts yet. The locally `best` files give the priors.
-    pub fn new(best: &[Candidate]) -> Self {
+    /// No verdicts yet.
+    pub fn new(ranking: &Ranking) -> Self {
         Self {
-            priors: best
-                .iter()
-                .map(|file| (file.id, file.probability))
-                .collect(),
+            priors: Priors::new(ranking),
             ..Self::default()
         }
     }
@@ -306,10 +284,6 @@ impl Verdicts {
             .map_or(Verdict::Unasked, FileVerdicts::best_body)
     }
 
-    pub fn is_admitted(&self, file: FileId) -> bool {
-        self.files.get(&file).is_some_and(FileVerdicts::is_admitted)
-    }
-
     pub fn unit(&self, id: UnitId) -> UnitVerdicts {
         let known = self
             .files
@@ -318,50 +292,10 @@ impl Verdicts {
         known.copied().unwrap_or_default()
     }
 
-    /// The local ranking's probability that this is the file sought.
-    pub fn prior(&self, file: FileId) -> f32 {
-        self.priors
-            .get(&file)
-            .map_or(UNRANKED_PRIOR, |prior| prior.max(UNRANKED_PRIOR))
-    }
-
-    /// The files that passed, best first.
-    pub fn admitted(&self) -> Vec<Admitted> {
-        let mut admitted = Vec::new();
-        for (&file, verdicts) in self.files.iter().filter(|(_, it)| it.is_admitted()) {
-            let log_odds = verdicts.preview.log_odds(PASS)
-                + verdicts.best_body().log_odds(PASS).max(MIN_BODY_LOG_ODDS)
-                + PRIORITY_WEIGHT * verdicts.priority.log_odds(PASS)
-                + PRIOR_WEIGHT * self.prior(file).ln();
-            admitted.push(Admitted { file, log_odds });
-        }
-        admitted.sort_by(|a, b| b.log_odds.total_cmp(&a.log_odds));
-        admitted
-    }
-
-    /// The units whose bodies scored above `threshold`, best first.
-    pub fn bodies_above(&self, threshold: f32) -> Vec<UnitId> {
+    /// Every unit that was asked about.
+    pub fn units(&self) -> impl Iterator<Item = (UnitId, UnitVerdicts)> {
         let units = self.files.values().flat_map(|file| &file.units);
-        let mut above: Vec<(UnitId, f32)> = units
-            .filter_map(|(&id, unit)| Some((id, unit.body.answer()?)))
-            .filter(|&(_, score)| score > threshold)
-            .collect();
-        above.sort_by(|(a, a_score), (b, b_score)| {
-            let by_prior = self.prior(b.file).total_cmp(&self.prior(a.file));
-            b_score.total_cmp(a_score).then(by_prior)
-        });
-        above.into_iter().map(|(id, _)| id).collect()
-    }
-
-    /// The judge's best answer about a body.
-    pub fn confidence(&self) -> f32 {
-        let best_bodies = self.files.values().map(FileVerdicts::best_body);
-        best_bodies.filter_map(Verdict::answer).fold(0.0, f32::max)
-    }
-
-    /// That ends the search for files.
-    pub fn is_confident(&self) -> bool {
-        self.confidence() >= STRONG
+        units.map(|(&id, &unit)| (id, unit))
     }
 
     fn directory_mut(&mut self, directory: Directory) -> &mut Verdict {
@@ -417,6 +351,6 @@ mod tests {
         verdicts.hear(Subject::File(UNIT.file), 0.1);
         assert_eq!(verdicts.preview(UNIT.file), Verdict::Unknown);
         verdicts.hear(Subject::File(UNIT.file), 0.8);
-        assert!(verdicts.is_admitted(UNIT.file));
+        assert!(verdicts.preview(UNIT.file).is_above(PASS));
     }
 }

@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::pasted::Pasted;
-use crate::code::places::Place;
+use crate::code::places::{Pasted, Place};
 use crate::syntax::shape;
 
 const NO_FILE: &str = "/dev/null";

@@ -3,15 +3,7 @@
 use std::path::Path;
 
 use super::diff;
-use crate::code::places::{self, Place};
-
-#[derive(Debug, Default)]
-pub(super) struct Pasted {
-    /// The likeliest to matter first.
-    pub places: Vec<Place>,
-    /// The files and declarations that a diff removes, which have no place any more.
-    pub removed: Vec<String>,
-}
+use crate::code::places::{self, Pasted};
 
 /// `is_there` tells whether a path opens.
 pub(super) fn read(text: &str, is_there: &dyn Fn(&Path) -> bool) -> Pasted {

@@ -12,6 +12,8 @@ pub const STRONG: f32 = 0.7;
 
 /// Hardly any fitted case has fewer, and the one match in a tiny tree is not doubtful for being alone.
 const FEWEST_RIVALS: usize = 20;
+const MOST_WITHOUT_THE_SUBJECT: f32 = 0.5;
+const MIN_QUOTED: f32 = 0.3;
 /// Keeps a logarithm finite.
 const LEAST_DOUBT: f32 = 0.01;
 
@@ -23,7 +25,21 @@ impl Ranking {
         };
         let fitted = 1.0 / (1.0 + (-signals.score(&weights)).exp());
         // Few labelled questions are mostly words that are nowhere, so the fit knows little of those.
-        fitted.min(signals.found.exp().sqrt())
+        let at_most = signals.found.exp().sqrt();
+        if self.asks_about_what_is_nowhere() {
+            return fitted.min(at_most).min(MOST_WITHOUT_THE_SUBJECT);
+        }
+        fitted.min(at_most)
+    }
+
+    /// A proper name is what a one-line question is about, unless it is a value in a pasted message.
+    fn asks_about_what_is_nowhere(&self) -> bool {
+        let is_quotation = self
+            .units
+            .best()
+            .next()
+            .is_some_and(|best| best.signals.quoted > MIN_QUOTED);
+        self.lacks_a_proper_name() && !is_quotation && !self.query.text.contains('\n')
     }
 
     /// `None` if no unit was found.

@@ -47,4 +47,4 @@ pub use query::{MAX_QUERY_BYTES, MissingWord, Query, QueryError};
 pub use ranking::{MAX_LEADS, Ranking};
 pub use scan::{Scan, Tally};
 pub use unit_scorer::UnitScorer;
-pub use units::{RankedUnit, TRUSTED_UNITS, UnitRanker, UnitRanking};
+pub use units::{RankedUnit, TRUSTED_UNITS, UnitRanking};

@@ -19,7 +19,7 @@ use super::signals::softmax;
 use super::term_weights::TermWeights;
 use super::terms::TermKind;
 use super::unit_scorer::UnitScorer;
-use super::units::{UnitRanker, UnitRanking};
+use super::units::UnitRanking;
 use crate::cancel::Cancel;
 use crate::code::{Class, Corpus, SourceFile, references};
 use crate::workspace::FileId;
@@ -38,7 +38,7 @@ const FILES_WITH_UNITS: usize = 12;
 /// This many of the best units are parsed, and so can be listed.
 pub const MAX_LEADS: usize = 8;
 /// How much a file's units count in its probability, beside its text as a whole.
-const WEIGHT_OF_UNITS: f32 = 0.4;
+const WEIGHT_OF_UNITS: f32 = 0.35;
 /// A file in which no unit stands out may still be the one sought, as a whole.
 const LEAST_BY_UNITS: f32 = 1e-4;
 
@@ -80,11 +80,8 @@ impl Ranking {
     /// Ranks the units of the best files, and then orders the files again by their units too.
     fn rank_their_units(&mut self, corpus: &Corpus, cancel: &Cancel) {
         let files = self.best.iter().take(FILES_WITH_UNITS).map(|file| file.id);
-        let ranker = UnitRanker {
-            scorer: self.unit_scorer(corpus, cancel),
-            is_open: &|_| true,
-        };
-        self.units = ranker.rank(&Vec::from_iter(files), MAX_LEADS);
+        let scorer = self.unit_scorer(corpus, cancel);
+        self.units = scorer.rank(&Vec::from_iter(files), MAX_LEADS);
         let by_both = |file: &Candidate| {
             let by_text = file.probability_by_text.max(f32::MIN_POSITIVE);
             let by_units = self.units.probability_of(file.id) + LEAST_BY_UNITS;

@@ -33,12 +33,6 @@ pub struct RankedUnit {
 #[derive(Default)]
 pub struct UnitRanking(Vec<RankedUnit>);
 
-pub struct UnitRanker<'a> {
-    pub scorer: UnitScorer<'a>,
-    /// Which units take part.
-    pub is_open: &'a (dyn Fn(UnitId) -> bool + Sync),
-}
-
 impl UnitRanking {
     fn new(mut units: Vec<RankedUnit>) -> Self {
         units.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -85,7 +79,7 @@ impl UnitRanking {
     }
 }
 
-impl UnitRanker<'_> {
+impl UnitScorer<'_> {
     /// Ranks the units of `files`, and parses the best `count`.
     pub fn rank(&self, files: &[FileId], count: usize) -> UnitRanking {
         let score_roughly = |&file| self.score_file(file, &[]);
@@ -119,17 +113,17 @@ impl UnitRanker<'_> {
 
     /// By an outline that is parsed at `spans`, and wherever it was parsed before.
     fn score_file(&self, id: FileId, spans: &[Span]) -> Vec<RankedUnit> {
-        let Some(file) = self.scorer.match_around(id, spans) else {
+        let Some(file) = self.match_around(id, spans) else {
             return Vec::new();
         };
         // A file may be a candidate for its path alone.
         let has_terms = file.has_terms_in(&file.source.whole_span());
-        let scored = self.scorer.score(&file);
+        let scored = self.score(&file);
         let mut units = Vec::new();
         for (unit, Scored { signals, score }) in file.outline.units().iter().zip(scored) {
             let id = UnitId::new(id, unit);
             let is_pointed_at = file.has_terms_in(&unit.span) || signals.frame_line > 0.0;
-            if (is_pointed_at || !has_terms) && (self.is_open)(id) {
+            if is_pointed_at || !has_terms {
                 units.push(RankedUnit {
                     id,
                     probability: 0.0,

@@ -6,15 +6,19 @@ use super::entries::{Entry, entries};
 use super::limit::most_that_fit;
 use super::options::Options;
 use super::{source, text};
-use crate::report::{Declaration, FileReport, Omitted, Report};
+use crate::report::{Declaration, FileReport, Omitted, Report, Strength};
 
 /// No entry of the list is shorter, so a huge list is never written out just to be measured.
 const MIN_ENTRY_BYTES: usize = "a:1\n".len();
 
 pub(super) fn fit(report: &Report, options: Options) -> Report {
     let options = options.without_colour();
+    let mut entries = entries(&report.files[..report.files.len().min(options.max_files)]);
+    if options.is_brief && report.strength == Strength::Strong {
+        entries.retain(|entry| entry.declaration.is_some());
+    }
     let fitter = Fitter {
-        entries: entries(&report.files[..report.files.len().min(options.max_files)]),
+        entries,
         report,
         options,
     };

@@ -83,6 +83,9 @@ impl Line<'_> {
         if judge != JudgeName::Local && !is_judged && relation.is_none() {
             notes.push("unjudged".into());
         }
+        if self.declaration.is_some_and(|it| it.turned_down) {
+            notes.push("turned down".into());
+        }
         if self.file.has_changed {
             notes.push("changed, source omitted".into());
         }

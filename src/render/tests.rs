@@ -41,6 +41,7 @@ fn file(path: &str, declarations: &[(&str, f32, &str)]) -> FileReport {
             score: Score(score),
             judged: false,
             selected: true,
+            turned_down: false,
             relation: None,
             pointer: Pointer::new(line.clone(), line.span.start + 4),
             telling_line: Some(line.clone()),

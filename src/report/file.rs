@@ -72,6 +72,9 @@ pub struct Declaration {
     /// Whether the judge read its body.
     pub judged: bool,
     pub selected: bool,
+    /// The local ranking is sure of it, and the judge said no.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub turned_down: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub relation: Option<Relation>,
     /// The line that has most of the question, or a part of it.

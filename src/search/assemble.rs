@@ -13,7 +13,7 @@ use crate::code::Audience;
 use crate::code::excerpt::{self, Excerpt, SourceLine};
 use crate::code::references::Relation;
 use crate::jev::Client;
-use crate::judge::{Shortfall, Verdicts};
+use crate::judge::{Beliefs, Shortfall, Verdicts};
 use crate::lines::Span;
 use crate::rank::{MatchedFile, STRONG};
 use crate::report::{
@@ -94,7 +94,7 @@ impl Findings<'_> {
             .confidence()
             .unwrap_or_else(|| match stats.files_judged {
                 0 => self.ranked.ranking.confidence(),
-                _ => self.verdicts.confidence(),
+                _ => Beliefs::new(self.verdicts).confidence(&self.ranked.ranking),
             })
     }
 
@@ -183,6 +183,7 @@ impl Findings<'_> {
             score: Score(listed.score),
             judged: self.verdicts.unit(listed.id).body.is_answered(),
             selected: listed.is_selected,
+            turned_down: listed.is_turned_down,
             relation: listed.relation,
             pointer: Pointer::new(SourceLine::around(source, landmark, &[]), landmark),
             telling_line: file
@@ -218,9 +219,7 @@ impl Findings<'_> {
         let units = files.clone().flat_map(|file| file.units.values());
         let usage = self.client.map(|it| it.usage().clone()).unwrap_or_default();
         let mut stats = Stats {
-            files_judged: files
-                .filter(|it| it.preview.is_answered() || it.best_body().is_answered())
-                .count(),
+            files_judged: files.filter(|it| it.is_judged()).count(),
             declarations_judged: units.filter(|unit| unit.body.is_answered()).count(),
 
             requests: usage.requests,

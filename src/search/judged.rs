@@ -1,111 +1,154 @@
-//! The listing of a judged search: what the judge passed, then the local ranking where the judge
-//! has not spoken, then the code around the best answer.
+//! The listing of a judged search: the local ranking as the judge's answers have moved it, with all
+//! that the judge passed, and the code around the best answer.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 use super::exact::{self, Exact};
 use super::listing::{ListedFile, ListedUnit, Listing, local_score};
-use super::picks::{self, MAX_FILES};
+use super::picks::{self, MAX_FILES, Odds};
 use super::ranked::Ranked;
 use super::related;
-use crate::judge::{LEAD, PASS, UnitVerdicts, Verdict, Verdicts};
-use crate::rank::{Candidate, Group, MAX_LEADS, MIN_LOOK_ALIKES};
+use crate::code::UnitId;
+use crate::judge::{Belief, Beliefs, FileVerdicts, PASS, Verdict};
+use crate::rank::{Candidate, Group, MIN_LOOK_ALIKES, STRONG};
 use crate::workspace::FileId;
 
-/// The local ranking chooses units in this many of the first files.
-const FILES_WITH_LOCAL_UNITS: usize = 2 * MAX_FILES;
 /// Up to this many look-alikes with selected bodies are each an answer. More are still only one.
 const MAX_SELECTED_LOOK_ALIKES: usize = MIN_LOOK_ALIKES + 1;
-/// Keeps the score of an admitted file clear of [`PASS`] when it is rounded.
+/// Keeps the score of what passed clear of [`PASS`] when it is rounded.
 const MARGIN: f32 = 0.01;
+/// Log-odds are divided by this for a score, so that good results do not all round to 1.
+const SOFTENING: f64 = 4.0;
+/// The local ranking is *sure* of a unit that is this likely, and it is listed whatever the judge says.
+const LOCALLY_SURE: f32 = 0.25;
 
 pub(super) fn listing(
     ranked: &Ranked,
-    verdicts: &Verdicts,
+    beliefs: &Beliefs,
     exact: &Exact,
     wanted_files: Option<usize>,
 ) -> Listing {
-    let mut listing = Listing::default();
-    add_judged(&mut listing, ranked, verdicts);
-    add_unjudged_files(&mut listing, ranked, verdicts, wanted_files);
-    add_unjudged_units(&mut listing, ranked, verdicts);
+    let confidence = exact
+        .confidence()
+        .unwrap_or(beliefs.confidence(&ranked.ranking));
+    let mut listing = Listing {
+        units: units(ranked, beliefs, confidence),
+        files: Vec::new(),
+    };
+    let files = files_to_list(ranked, beliefs, &listing, wanted_files);
+    listing.files = fold(ranked, beliefs, &files);
+    let listed: BTreeSet<FileId> = listing.files.iter().map(|file| file.id).collect();
+    listing.units.retain(|unit| listed.contains(&unit.id.file));
+    let wants_lead = |file| wanted_files.is_some() || beliefs.is_admitted(file);
+    related::add_leads_of_bare_files(&mut listing, ranked, &wants_lead);
     exact::lead_with(&mut listing, exact);
-    if !ranked.cancel.is_raised() {
+    if confidence >= STRONG && !ranked.cancel.is_raised() {
         related::add_calls(&mut listing, ranked);
     }
     listing
 }
 
-fn add_judged(listing: &mut Listing, ranked: &Ranked, verdicts: &Verdicts) {
-    let scored = scored_files(verdicts);
+/// The likeliest, those that the judge spoke for, and those that the local ranking is sure of.
+fn units(ranked: &Ranked, beliefs: &Beliefs, confidence: f32) -> Vec<ListedUnit> {
+    let units = beliefs.units();
+    let odds = units.iter().map(|unit| Odds {
+        id: unit.id,
+        probability: unit.probability(),
+    });
+    let picks = picks::likely_units(odds, confidence);
+    let sure = (ranked.ranking.units.best()).take_while(|unit| unit.probability >= LOCALLY_SURE);
+    let sure: Vec<UnitId> = sure.map(|unit| unit.id).collect();
+    let has_selection = units.iter().any(|unit| beliefs.is_selected(unit.id));
+
+    let mut listed = Vec::new();
+    for unit in &units {
+        let pick = picks.iter().find(|pick| pick.id == unit.id);
+        let is_selected = beliefs.is_selected(unit.id);
+        let verdicts = beliefs.verdicts.unit(unit.id);
+        if pick.is_some() || is_selected || beliefs.is_lead(unit.id) || sure.contains(&unit.id) {
+            listed.push(ListedUnit {
+                is_selected,
+                is_shown: is_selected || !has_selection && pick.is_some_and(|it| it.is_shown),
+                is_turned_down: sure.contains(&unit.id) && verdicts.body.is_turned_down(),
+                relation: verdicts.relation,
+                ..ListedUnit::lead(unit.id, score(unit, is_selected))
+            });
+        }
+    }
+    listed
+}
+
+/// What passed scores above [`PASS`].
+fn score<Id: Ord>(belief: &Belief<Id>, has_passed: bool) -> f32 {
+    if !has_passed {
+        return local_score(belief.probability());
+    }
+    let softened = 1.0 / (1.0 + (-belief.log_odds / SOFTENING).exp());
+    let lowest = PASS + MARGIN;
+    (lowest + (1.0 - lowest) * softened as f32).max(local_score(belief.probability()) - MARGIN)
+}
+
+/// Best first: the likeliest, the admitted, those with a listed unit, and those whose question failed.
+fn files_to_list(
+    ranked: &Ranked,
+    beliefs: &Beliefs,
+    listing: &Listing,
+    wanted: Option<usize>,
+) -> Vec<(FileId, f32)> {
+    let local = ranked.ranking.best.iter().map(|file| file.id);
+    let known: BTreeSet<FileId> = local
+        .clone()
+        .chain(beliefs.verdicts.files.keys().copied())
+        .collect();
+    let likeliest = Belief::likeliest_first(known.into_iter().map(|id| beliefs.file(id)));
+    let odds = likeliest.iter().map(|file| Odds {
+        id: file.id,
+        probability: file.probability(),
+    });
+    let failed = local.filter(|&file| beliefs.verdicts.preview(file) == Verdict::Unknown);
+
+    let mut chosen = BTreeSet::from_iter(picks::likely_files(odds, wanted).map(|file| file.id));
+    chosen.extend(beliefs.admitted());
+    chosen.extend(listing.units.iter().map(|unit| unit.id.file));
+    chosen.extend(failed.take(MAX_FILES));
+    let mut files: Vec<(FileId, f32)> = (likeliest.iter().filter(|file| chosen.contains(&file.id)))
+        .map(|file| (file.id, score(file, beliefs.is_admitted(file.id))))
+        .collect();
+    files.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+    files
+}
+
+fn fold(ranked: &Ranked, beliefs: &Beliefs, scored: &[(FileId, f32)]) -> Vec<ListedFile> {
     let scores: FxHashMap<FileId, f32> = scored.iter().copied().collect();
     let best_first = scored.iter().map(|&(file, _)| file);
-    let groups = ranked
-        .ranking
-        .fold(&ranked.corpus, best_first, &ranked.cancel);
-    for group in unfold_selected(groups, verdicts) {
+    let groups = (ranked.ranking).fold(&ranked.corpus, best_first, &ranked.cancel);
+    let mut files = Vec::new();
+    for group in unfold_selected(groups, beliefs) {
         let scores_of_copies = group.copies.iter().map(|copy| scores[copy]);
-        listing.files.push(ListedFile {
+        files.push(ListedFile {
             id: group.leader,
             score: scores_of_copies.fold(scores[&group.leader], f32::max),
-            is_judged: true,
-            folded: all_folded(&group, &ranked.ranking.best, verdicts),
+            is_judged: beliefs
+                .verdicts
+                .files
+                .get(&group.leader)
+                .is_some_and(FileVerdicts::is_judged),
+            folded: all_folded(&group, &ranked.ranking.best, &scores),
             relation: None,
         });
-        for (&id, unit) in &verdicts.files[&group.leader].units {
-            if let Some(score) = score_of_unit(unit) {
-                listing.units.push(ListedUnit {
-                    is_selected: unit.body.is_above(PASS),
-                    is_shown: unit.body.is_above(PASS),
-                    relation: unit.relation,
-                    ..ListedUnit::lead(id, score)
-                });
-            }
-        }
     }
-    listing.files.sort_by(|a, b| b.score.total_cmp(&a.score));
-}
-
-/// Best first: the admitted files, scored above [`PASS`], and then those that have only leads.
-fn scored_files(verdicts: &Verdicts) -> Vec<(FileId, f32)> {
-    let mut scored = Vec::new();
-    for admitted in verdicts.admitted() {
-        scored.push((admitted.file, score_of_admitted(admitted.log_odds)));
-    }
-    let mut seen: FxHashSet<FileId> = scored.iter().map(|&(file, _)| file).collect();
-    for lead in verdicts.bodies_above(LEAD) {
-        if let Some(score) = verdicts.unit(lead).body.answer()
-            && seen.insert(lead.file)
-        {
-            scored.push((lead.file, score));
-        }
-    }
-    scored
-}
-
-/// Maps log-odds onto the scores between [`PASS`] and 1, keeping their order.
-fn score_of_admitted(log_odds: f32) -> f32 {
-    // They are a sum over several answers. Halving them keeps good files from all rounding to 1.
-    let probability = 1.0 / (1.0 + (-log_odds / 2.0).exp());
-    let lowest = PASS + MARGIN;
-    lowest + (1.0 - lowest) * probability
-}
-
-/// `None` unless it is at least a lead. A sketch alone can make a unit a lead, and no more.
-fn score_of_unit(unit: &UnitVerdicts) -> Option<f32> {
-    let by_sketch = unit.sketch.answer().map(|answer| answer * PASS);
-    unit.body
-        .answer()
-        .or(by_sketch)
-        .filter(|&score| score > LEAD)
+    files.sort_by(|a, b| b.score.total_cmp(&a.score));
+    files
 }
 
 /// Makes a group of each look-alike in which the judge selected something, unless there are many.
-fn unfold_selected(mut groups: Vec<Group>, verdicts: &Verdicts) -> Vec<Group> {
+fn unfold_selected(mut groups: Vec<Group>, beliefs: &Beliefs) -> Vec<Group> {
     let mut unfolded = Vec::new();
     for group in &mut groups {
         let (selected, others): (Vec<FileId>, Vec<FileId>) =
-            (group.look_alikes.iter()).partition(|&&file| verdicts.best_body(file).is_above(PASS));
+            (group.look_alikes.iter()).partition(|&&file| beliefs.has_selected(file));
         if selected.len() <= MAX_SELECTED_LOOK_ALIKES {
             group.look_alikes = others;
             unfolded.extend(selected.into_iter().map(Group::alone));
@@ -115,56 +158,11 @@ fn unfold_selected(mut groups: Vec<Group>, verdicts: &Verdicts) -> Vec<Group> {
     groups
 }
 
-/// What is folded under a group's leader: now, and by the local ranking before the judge was asked.
-fn all_folded(group: &Group, best: &[Candidate], verdicts: &Verdicts) -> Vec<FileId> {
-    let never_asked = (best.iter().filter(|file| file.id == group.leader))
+/// What is folded under a group's leader: now, and by the local ranking unless it has been `listed` since.
+fn all_folded(group: &Group, best: &[Candidate], listed: &FxHashMap<FileId, f32>) -> Vec<FileId> {
+    let folded_before = (best.iter().filter(|file| file.id == group.leader))
         .flat_map(Candidate::folded)
-        .filter(|file| !verdicts.files.contains_key(file));
+        .filter(|file| !listed.contains_key(file));
     let folded_now = group.copies.iter().chain(&group.look_alikes).copied();
-    folded_now.chain(never_asked).collect()
-}
-
-/// A local score is squeezed below anything that the judge passed or kept as a lead.
-fn unjudged_score(probability: f32) -> f32 {
-    LEAD * local_score(probability)
-}
-
-fn add_unjudged_files(
-    listing: &mut Listing,
-    ranked: &Ranked,
-    verdicts: &Verdicts,
-    wanted_files: Option<usize>,
-) {
-    // A file whose question failed may be the answer, however far down it is.
-    let failed = (ranked.ranking.best.iter())
-        .filter(|file| verdicts.preview(file.id) == Verdict::Unknown)
-        .take(MAX_FILES);
-    for file in picks::likely_files(&ranked.ranking, wanted_files)
-        .into_iter()
-        .chain(failed)
-    {
-        if !verdicts.preview(file.id).is_answered() && !listing.has_file(file.id) {
-            listing
-                .files
-                .push(ListedFile::unjudged(file, unjudged_score(file.probability)));
-        }
-    }
-}
-
-/// Adds the best leads of the files that have none. If the judge fell short, the local choice is shown too.
-fn add_unjudged_units(listing: &mut Listing, ranked: &Ranked, verdicts: &Verdicts) {
-    let has_gaps =
-        !verdicts.failures.is_empty() || verdicts.shortfall.is_some() || ranked.cancel.is_raised();
-    let is_in_doubt = has_gaps && !verdicts.is_confident();
-    let needs_fallback = listing.selected().is_empty() || is_in_doubt;
-    let files: Vec<FileId> = (listing.files.iter().take(FILES_WITH_LOCAL_UNITS))
-        .map(|file| file.id)
-        .filter(|&file| needs_fallback || listing.units_of(file).next().is_none())
-        .collect();
-    let is_open = |unit| !verdicts.unit(unit).body.is_answered();
-    let units = ranked.unit_ranker(&is_open).rank(&files, MAX_LEADS);
-    for pick in picks::likely_units(&units, needs_fallback.into()) {
-        let unit = listing.unit_or(ListedUnit::lead(pick.id, unjudged_score(pick.probability)));
-        unit.is_shown |= pick.is_shown && needs_fallback;
-    }
+    folded_now.chain(folded_before).collect()
 }

@@ -34,6 +34,8 @@ pub(super) struct ListedUnit {
     /// It is held to be an answer. It may be shown without that, for context or as a fallback.
     pub is_selected: bool,
     pub is_shown: bool,
+    /// The local ranking is sure of it, and the judge said no.
+    pub is_turned_down: bool,
     /// False if it is listed only to be named with the best.
     pub is_entry: bool,
     /// It calls the best unit, or is called by it.
@@ -70,6 +72,7 @@ impl ListedUnit {
             score,
             is_selected: false,
             is_shown: false,
+            is_turned_down: false,
             is_entry: true,
             is_named_with_best: false,
             relation: None,

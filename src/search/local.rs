@@ -1,10 +1,8 @@
 //! The listing of a search with no judge: the local ranking, and the code around its best answer.
 
-use rayon::prelude::*;
-
 use super::exact::{self, Exact};
 use super::listing::{ListedFile, ListedUnit, Listing, local_score};
-use super::picks;
+use super::picks::{self, Odds};
 use super::ranked::Ranked;
 use super::related;
 use crate::rank::STRONG;
@@ -14,12 +12,21 @@ pub(super) fn listing(ranked: &Ranked, exact: &Exact, wanted_files: Option<usize
     let ranking = &ranked.ranking;
     let confidence = exact.confidence().unwrap_or(ranking.confidence());
     let mut listing = Listing::default();
-    for file in picks::likely_files(ranking, wanted_files) {
+    let files = ranking.best.iter().chain(&ranking.rest);
+    let files = files.map(|file| Odds {
+        id: file,
+        probability: file.probability,
+    });
+    for Odds { id: file, .. } in picks::likely_files(files, wanted_files) {
         listing
             .files
             .push(ListedFile::unjudged(file, local_score(file.probability)));
     }
-    for pick in picks::likely_units(&ranking.units, confidence) {
+    let units = ranking.units.best().map(|unit| Odds {
+        id: unit.id,
+        probability: unit.probability,
+    });
+    for pick in picks::likely_units(units, confidence) {
         // Beside the very thing that was asked for, the rest are only leads.
         let is_shown = pick.is_shown && !matches!(exact, Exact::Found(_));
         listing.units.push(ListedUnit {
@@ -29,9 +36,7 @@ pub(super) fn listing(ranked: &Ranked, exact: &Exact, wanted_files: Option<usize
         });
     }
     list_files_of_units(&mut listing, ranked);
-    if wanted_files.is_some() {
-        give_each_file_a_lead(&mut listing, ranked);
-    }
+    related::add_leads_of_bare_files(&mut listing, ranked, &|_| wanted_files.is_some());
     exact::lead_with(&mut listing, exact);
     // What surrounds a guess is not worth its bytes.
     if confidence >= STRONG && !ranked.cancel.is_raised() {
@@ -50,18 +55,4 @@ fn list_files_of_units(listing: &mut Listing, ranked: &Ranked) {
                 .push(ListedFile::unjudged(file, local_score(file.probability)));
         }
     }
-}
-
-fn give_each_file_a_lead(listing: &mut Listing, ranked: &Ranked) {
-    let weakest = listing.score_after_units();
-    let bare = (listing.files.par_iter()).filter(|file| listing.units_of(file.id).next().is_none());
-    let leads: Vec<ListedUnit> = bare
-        .filter_map(|file| {
-            Some(ListedUnit::lead(
-                ranked.best_unit_of(file.id)?,
-                file.score.min(weakest),
-            ))
-        })
-        .collect();
-    listing.units.extend(leads);
 }

@@ -20,7 +20,7 @@ pub use ranked::Ranked;
 
 use crate::cancel::Cancel;
 use crate::jev::Endpoint;
-use crate::judge::{self, Judge, Plan, Verdicts};
+use crate::judge::{self, Beliefs, FileVerdicts, Judge, Plan, Verdicts};
 use crate::rank::Query;
 use crate::report::{Forecast, Report};
 use crate::workspace::Workspace;
@@ -41,18 +41,18 @@ pub fn search(
     let ranked = Ranked::scan(workspace, query, cancel);
 
     // With a provider, have the judge look at the likeliest of them and at what lies around them.
-    // Without one, the verdicts hold only where the judge would start: the local probabilities.
     let verdicts = match judge {
         Some(judge) => judge.review(&ranked.corpus, &ranked.ranking, cancel),
-        None => Verdicts::new(&ranked.ranking.best),
+        None => Verdicts::default(),
     };
 
     // Choose the files and units to list, and which of those to show. If the question is only a
     // name or a place, that comes first.
     let exact = exact::find(&ranked);
-    let listing = match judge {
-        Some(_) => judged::listing(&ranked, &verdicts, &exact, wanted_files),
-        None => local::listing(&ranked, &exact, wanted_files),
+    let listing = if verdicts.files.values().any(FileVerdicts::is_judged) {
+        judged::listing(&ranked, &Beliefs::new(&verdicts), &exact, wanted_files)
+    } else {
+        local::listing(&ranked, &exact, wanted_files)
     };
 
     // Check that they are still as they were read, and copy out their names and source.

@@ -1,17 +1,16 @@
-//! What the local ranking alone would list and show. That is the answer when there is no judge, and
-//! fills in where the judge has not spoken.
+//! Chooses, from the probabilities of files and units, which to list and which to show.
 
 use crate::code::{UnitId, excerpt};
-use crate::rank::{Candidate, MAX_LEADS, Ranking, STRONG, UnitRanking};
+use crate::rank::{MAX_LEADS, STRONG, TRUSTED_UNITS};
 
 /// Unless more are asked for.
 pub(super) const MAX_FILES: usize = 10;
 /// A file is listed if it has this share of the best file's probability.
-const MIN_RELATIVE_PROBABILITY: f32 = 0.004;
+const MIN_RELATIVE_PROBABILITY: f32 = 0.001;
 const MIN_LEAD_PROBABILITY: f32 = 0.008;
 
 /// A unit's source is shown if its probability pays for its bytes at this rate.
-const PROBABILITY_PER_KB: f32 = 0.075;
+const PROBABILITY_PER_KB: f32 = 0.068;
 /// What an excerpt costs its reader beyond its source, so that none is shown for being short.
 const OVERHEAD_BYTES: usize = 300;
 
@@ -23,24 +22,41 @@ pub(super) struct Pick {
     pub is_shown: bool,
 }
 
-/// The best files: as many as are `wanted`, or else down to where their probabilities fall away.
-pub(super) fn likely_files(ranking: &Ranking, wanted: Option<usize>) -> Vec<&Candidate> {
-    let files = ranking.best.iter().chain(&ranking.rest);
-    if let Some(count) = wanted {
-        return files.take(count).collect();
-    }
-    let least = ranking.best.first().map_or(0.0, |it| it.probability) * MIN_RELATIVE_PROBABILITY;
-    let best = files.take(MAX_FILES);
-    best.take_while(|file| file.probability >= least).collect()
+/// A file or a unit, with the probability that it is the one sought.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Odds<Id> {
+    pub id: Id,
+    pub probability: f32,
 }
 
-/// Which of `units` to list, likeliest first, and which of those to show. The first of a strong
-/// match is shown whatever it costs.
-pub(super) fn likely_units(units: &UnitRanking, confidence: f32) -> Vec<Pick> {
+/// Of `files`, which come best first, as many as are `wanted`, or else down to where they fall away.
+pub(super) fn likely_files<Id>(
+    files: impl Iterator<Item = Odds<Id>>,
+    wanted: Option<usize>,
+) -> impl Iterator<Item = Odds<Id>> {
+    let mut files = files.peekable();
+    let least = match (files.peek(), wanted) {
+        (Some(best), None) => best.probability * MIN_RELATIVE_PROBABILITY,
+        _ => 0.0,
+    };
+    (files.take(wanted.unwrap_or(MAX_FILES))).take_while(move |file| file.probability >= least)
+}
+
+/// Which of `units`, which come best first, to list, and which of those to show. The first of a
+/// strong match is shown whatever it costs.
+pub(super) fn likely_units(
+    units: impl Iterator<Item = Odds<UnitId>>,
+    confidence: f32,
+) -> Vec<Pick> {
+    let units: Vec<_> = units.take(MAX_LEADS).collect();
     // The units' own probabilities take for granted that one of them is the answer.
-    let trust = (confidence / units.probability_of_trusted()).min(1.0);
+    let trusted = units
+        .iter()
+        .take(TRUSTED_UNITS)
+        .map(|unit| unit.probability);
+    let trust = (confidence / trusted.sum::<f32>()).min(1.0);
     let mut picks = Vec::new();
-    for (place, unit) in units.best().take(MAX_LEADS).enumerate() {
+    for (place, unit) in units.into_iter().enumerate() {
         if place == 0 || unit.probability >= MIN_LEAD_PROBABILITY {
             picks.push(Pick {
                 id: unit.id,

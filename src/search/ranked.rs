@@ -6,7 +6,7 @@ use crate::cancel::Cancel;
 use crate::code::{Corpus, SourceFile, UnitId};
 use crate::lines::Span;
 use crate::navigate::{Mentions, NameScan, SoughtName};
-use crate::rank::{MissingWord, Query, Ranking, Scan, UnitRanker, UnitScorer};
+use crate::rank::{MissingWord, Query, Ranking, Scan, UnitScorer};
 use crate::syntax::Outline;
 use crate::workspace::{FileId, Workspace};
 
@@ -75,18 +75,8 @@ impl Ranked {
         (self.missing_words).get_or_init(|| self.ranking.missing_words_with_nearest(&self.corpus))
     }
 
-    pub(super) fn unit_ranker<'a>(
-        &'a self,
-        is_open: &'a (dyn Fn(UnitId) -> bool + Sync),
-    ) -> UnitRanker<'a> {
-        UnitRanker {
-            scorer: self.scorer(),
-            is_open,
-        }
-    }
-
     pub(super) fn best_unit_of(&self, file: FileId) -> Option<UnitId> {
-        let units = self.unit_ranker(&|_| true).rank(&[file], 1);
+        let units = self.scorer().rank(&[file], 1);
         units.best().next().map(|unit| unit.id)
     }
 }

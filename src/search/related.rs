@@ -1,5 +1,7 @@
 //! Adds the code around the best answer to a listing: what it calls, what calls it, and its test.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 
 use super::listing::{ListedFile, ListedUnit, Listing};
@@ -7,6 +9,7 @@ use super::ranked::Ranked;
 use crate::code::references::{self, Origin, Reference, Relation};
 use crate::code::{Class, UnitId};
 use crate::lines::Span;
+use crate::workspace::FileId;
 
 const SAME_FILE_CALLEES: usize = 4;
 const OTHER_FILE_REFERENCES: usize = 3;
@@ -74,6 +77,26 @@ pub(super) fn add_best_test(listing: &mut Listing, ranked: &Ranked) {
     listing
         .units
         .push(ListedUnit::lead(id, listing.score_after_units()));
+}
+
+/// Adds the best unit of each file that has none listed and `wants_lead`.
+pub(super) fn add_leads_of_bare_files(
+    listing: &mut Listing,
+    ranked: &Ranked,
+    wants_lead: &(dyn Fn(FileId) -> bool + Sync),
+) {
+    let weakest = listing.score_after_units();
+    let with_units: BTreeSet<FileId> = listing.units.iter().map(|unit| unit.id.file).collect();
+    let bare =
+        (listing.files.par_iter()).filter(|it| !with_units.contains(&it.id) && wants_lead(it.id));
+    let lead = |file: &ListedFile| {
+        Some(ListedUnit::lead(
+            ranked.best_unit_of(file.id)?,
+            file.score.min(weakest),
+        ))
+    };
+    let leads: Vec<ListedUnit> = bare.filter_map(lead).collect();
+    listing.units.extend(leads);
 }
 
 fn origin(ranked: &Ranked, id: UnitId) -> Option<Origin> {

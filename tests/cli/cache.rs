@@ -74,17 +74,21 @@ fn an_edit_or_another_model_misses_and_unchanged_requests_still_hit() {
 }
 
 #[test]
-fn the_cache_holds_only_numbers_for_its_owner_and_nothing_is_written_in_the_tree() {
+fn the_cache_holds_only_numbers_and_the_models_name_for_its_owner_and_nothing_is_written_in_the_tree()
+ {
     let server = Server::start(finds_needle);
     let project = primed(&server);
     assert!(!entries(&project).is_empty());
     for entry in entries(&project) {
         let text = fs::read_to_string(&entry).unwrap();
         assert!(
-            text.replace("time", "")
-                .replace("answers", "")
-                .chars()
-                .all(|c| !c.is_alphabetic())
+            [
+                "time", "answered", "answers", "version", "loopback", "capacity", "null"
+            ]
+            .iter()
+            .fold(text.clone(), |text, word| text.replace(word, ""))
+            .chars()
+            .all(|c| !c.is_alphabetic())
                 && !text.contains(KEY),
             "{text}"
         );

@@ -233,7 +233,7 @@ fn an_unsound_answer_is_a_failure_and_never_a_no() {
     assert!(
         search_through(0, move |request| all(request, json!({"noul": 0})))
             .0
-            .paths()
+            .selected()
             .is_empty()
     );
 }
@@ -340,15 +340,15 @@ fn a_refused_key_wakes_a_sibling_that_sleeps_on_retry_after() {
     let server = Server::faulty(finds_needle, move |request| {
         both_arrived.wait();
         if request.number == 0 {
-            return Act::Reply(429, vec![("Retry-After", "60".into())], String::new());
+            return Act::Reply(429, vec![("Retry-After", "30".into())], String::new());
         }
         std::thread::sleep(Duration::from_millis(200));
         Act::status(401, "{}")
     });
-    // Had the sleeper slept on, the timeout would be an issue too.
+    // Had the sleeper slept on, it would have sent its request again.
     let report = Sandbox::project()
         .judged_by(&server)
-        .search_exiting(2, &[QUESTION, "--timeout=20"]);
+        .search_exiting(2, &[QUESTION, "--timeout=0"]);
     assert_falls_back(&report, "key_refused", "401");
     assert_eq!(server.requests().len(), 2);
 }
@@ -393,7 +393,13 @@ fn a_donor_that_changes_stops_the_follow_up_and_loses_its_excerpts_but_keeps_its
     let project = Sandbox::project();
     let (file, follow_ups) = (project.tree().join("src/retry.py"), AtomicUsize::new(0));
     let server = Server::faulty(
-        |_| 0.9,
+        |asked| {
+            if asked.field("path") == "src/parse.py" {
+                0.1
+            } else {
+                0.99
+            }
+        },
         move |request| {
             if !request.asks("referenced") || follow_ups.fetch_add(1, Ordering::SeqCst) > 0 {
                 return Act::Answer;

@@ -8,7 +8,7 @@ use crate::server::Server;
 
 /// One line for each unit: its lines and its name. A judge that passes everything brings them all out.
 fn outline(name: &str, source: &str) -> String {
-    let server = Server::start(|_| 0.9);
+    let server = Server::start(|_| 0.99);
     let report = Sandbox::new(&[(name, source)]).judged_by(&server).search(&[
         "anything",
         "--thorough",

@@ -80,9 +80,10 @@ fn source_cannot_close_its_fence() {
 
 #[test]
 fn one_cap_holds_over_everything_and_only_the_best_source_outlasts_the_list() {
-    let server = Server::start(|_| 0.9);
+    let server = Server::start(|asked| f64::from(!asked.field("path").starts_with("other")));
     let project = Sandbox::project().judged_by(&server);
     project.pad("lib", 8, 10);
+    project.pad("other", 30, 1);
     let everything = project.search(&[QUESTION, "--max-output-bytes=0"]);
     assert_eq!(
         everything.0["omitted"],
@@ -103,7 +104,12 @@ fn one_cap_holds_over_everything_and_only_the_best_source_outlasts_the_list() {
             text.matches("```\n").count() <= 2
                 || report.declarations().count() == everything.declarations().count()
         );
-        assert!(everything.paths().starts_with(&report.paths()));
+        assert!(
+            report
+                .names()
+                .iter()
+                .all(|name| everything.names()[..report.names().len()].contains(name))
+        );
         assert!(
             everything
                 .paths()

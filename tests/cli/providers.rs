@@ -178,7 +178,7 @@ fn doctor_says_who_is_asked_and_why_and_sends_no_source() {
     let server = Server::faulty(
         |_| 0.9,
         |request| {
-            if request.number == 0 {
+            if request.number < 2 {
                 Act::Answer
             } else {
                 Act::status(401, "{}")
@@ -193,6 +193,7 @@ fn doctor_says_who_is_asked_and_why_and_sends_no_source() {
             "jev-test",
             "from JG_API_KEY",
             "answered in",
+            "takes a full request",
             "0 answers"
         ]
         .iter()

@@ -4,7 +4,7 @@ use crate::sandbox::{QUESTION, Sandbox, each, finds_needle};
 use crate::server::Server;
 
 #[test]
-fn budget_and_output_cap_hold_against_a_judge_that_always_says_051() {
+fn the_budget_holds_and_the_report_stays_short_against_a_judge_that_always_says_051() {
     let server = Server::start(|_| 0.51);
     let project = Sandbox::project().judged_by(&server);
     (0..60).for_each(|n| project.pad(&format!("lib/m{n}"), 70 + n, 3));
@@ -16,10 +16,8 @@ fn budget_and_output_cap_hold_against_a_judge_that_always_says_051() {
         server.tokens()
     );
     assert!(
-        run.stdout.len() <= 16_000
-            && run.says("the rest went unjudged")
-            && run.says("Left out:")
-            && run.stdout.ends_with("End context.\n")
+        run.says("the rest went unjudged") && run.stdout.len() < 3_000,
+        "{run:?}"
     );
 
     let before = server.tokens();

@@ -102,7 +102,7 @@ fn a_small_tree_is_judged_whole() {
             "send"
         ]
     );
-    assert!(report.paths().is_empty() && report.0["match"] == "none");
+    assert!(report.selected().is_empty());
 }
 
 #[test]
@@ -115,13 +115,7 @@ fn a_unit_must_be_both_relevant_and_in_scope_and_a_doubtful_one_is_a_lead() {
     });
     let report = Sandbox::project().judged_by(&server).search(&[QUESTION]);
     assert_eq!(report.selected(), ["Backoff.retry_delay"]);
-    assert_eq!(
-        (
-            report.declarations().count(),
-            &report.declaration("Backoff.reset")["score"]
-        ),
-        (2, &json!(0.4))
-    );
+    assert_eq!(report.names(), ["Backoff.retry_delay", "Backoff.reset"]);
 }
 
 #[test]
@@ -130,10 +124,8 @@ fn an_admitted_file_is_listed_though_nothing_in_it_is_selected() {
         f64::from(asked.field("kind") == "file" && asked.field("path") == "src/parse.py")
     });
     let report = Sandbox::project().judged_by(&server).search(&[QUESTION]);
-    assert_eq!(
-        (report.paths(), &report.0["match"]),
-        (vec!["src/parse.py"], &json!("weak"))
-    );
+    assert!(report.file("src/parse.py")["score"].as_f64() > Some(0.5));
+    assert!(report.names().contains(&"parse") && report.selected().is_empty());
 }
 
 #[test]
@@ -172,14 +164,17 @@ fn a_subclass_in_a_pruned_directory_returns_through_one_anchor_pass() {
 #[test]
 fn a_search_widens_only_when_nothing_is_confident() {
     let spent = |best: f64| {
-        let server = Server::start(move |asked| finds_needle(asked).min(best));
+        let server = Server::start(move |asked| match asked.field("kind") {
+            "file" => finds_needle(asked),
+            _ => finds_needle(asked).min(best),
+        });
         let project = Sandbox::project().judged_by(&server).padded();
         project.pad("top", 400, 12);
         project.search(&[QUESTION]);
         (server.tokens(), !asked_about(&server, "anchor").is_empty())
     };
-    let (sure, unsure) = (spent(0.9), spent(0.6));
-    assert!(sure.0 < 55_000 && !sure.1, "{sure:?}");
+    let (sure, unsure) = (spent(0.9), spent(0.4));
+    assert!(sure.0 < 10_000 && !sure.1, "{sure:?}");
     assert!(
         unsure.0 > 2 * sure.0 && unsure.0 <= 150_000 && unsure.1,
         "{unsure:?}"
@@ -266,7 +261,7 @@ fn a_failed_follow_up_retracts_nothing() {
 #[test]
 fn roles_and_reading_priority_come_from_the_judge() {
     let server = Server::start(|asked| match (asked.criterion, asked.field("path")) {
-        ("priority", "plan.md") => 0.05,
+        ("priority", "plan.py") => 0.01,
         ("role_caller", "run.py") | ("priority", _) => 0.95,
         (criterion, _) => {
             if criterion.starts_with("role_") {
@@ -277,14 +272,14 @@ fn roles_and_reading_priority_come_from_the_judge() {
         }
     });
     let project = Sandbox::new(&[
-        ("plan.md", "# Retry delay\n"),
-        ("run.py", "def go():\n    wait()\n"),
+        ("plan.py", "def retry_delay():\n    pass  # Some day.\n"),
+        ("run.py", "def go():\n    wait(retry_delay())\n"),
     ])
     .judged_by(&server);
-    let report = project.search(&["where is the retry delay documented"]);
+    let report = project.search(&[QUESTION]);
     assert_eq!(
         (report.paths(), &report.file("run.py")["roles"]),
-        (vec!["run.py", "plan.md"], &json!(["caller"]))
+        (vec!["run.py", "plan.py"], &json!(["caller"]))
     );
 }
 
@@ -360,9 +355,11 @@ fn a_unit_over_24_kb_is_judged_in_blocks_of_16_lines() {
 #[test]
 fn requests_and_report_are_the_same_at_any_concurrency_and_reply_order() {
     let script = |asked: Asked| {
-        f64::from(
-            blake3::hash(format!("{}{}", asked.criterion, asked.item).as_bytes()).as_bytes()[0],
-        ) / 400.0
+        let hash = blake3::hash(format!("{}{}", asked.criterion, asked.item).as_bytes());
+        match hash.as_bytes()[0] {
+            200.. => 0.95,
+            noise => f64::from(noise) / 800.0,
+        }
     };
     let server = Server::faulty(script, |_| {
         Act::Delay(Duration::from_millis(fastrand::u64(..12)))

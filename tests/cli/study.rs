@@ -175,10 +175,11 @@ fn a_baseline_is_recorded_once_and_studies_are_never_mixed() {
 fn waiting_for_a_search_is_not_work_and_its_cost_is_counted() {
     let slow = |request: &crate::server::Request| {
         if request.number == 0 {
-            Act::Delay(Duration::from_secs(3))
-        } else {
-            Act::Answer
+            std::thread::sleep(Duration::from_secs(3));
         }
+        let mut reply = request.answered_by(finds_needle);
+        reply["usage"]["cost"] = 0.001.into();
+        Act::status(200, reply)
     };
     let server = Server::faulty(finds_needle, slow);
     let more = json!({"time": {"work_seconds": 2}, "variables": ["JG_PROVIDER", "JG_BASE_URL", "JG_MODEL"]});

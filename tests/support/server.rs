@@ -51,6 +51,15 @@ impl Request {
             })
     }
 
+    /// Jev's reply, without its bill.
+    pub fn answered_by(&self, script: impl Fn(Asked) -> f64) -> Value {
+        let noul = |asked: Asked| {
+            let answer = (script(asked) * 100.0).round() / 100.0;
+            (asked.id.to_owned(), json!({"type": "noul", "noul": answer}))
+        };
+        json!({"model": "loopback", "answers": self.questions().map(noul).collect::<Value>()})
+    }
+
     pub fn asks(&self, criterion: &str) -> bool {
         self.questions().any(|asked| asked.criterion == criterion)
     }
@@ -292,17 +301,9 @@ impl Shared {
             ),
             Ok(tokens) => {
                 self.tokens.fetch_add(tokens, Ordering::SeqCst);
-                let noul = |asked: Asked| {
-                    (
-                        asked.id.to_owned(),
-                        json!({"type": "noul", "noul": ((self.script)(asked) * 100.0).round() / 100.0}),
-                    )
-                };
-                let answers: Value = request.questions().map(noul).collect();
-                (
-                    200,
-                    json!({"model": "loopback", "answers": answers, "usage": {"input_tokens": tokens, "output_tokens": 20}}),
-                )
+                let mut reply = request.answered_by(&self.script);
+                reply["usage"] = json!({"input_tokens": tokens, "output_tokens": 20});
+                (200, reply)
             }
         };
         (

@@ -11,18 +11,20 @@ use crate::syntax::SymbolId;
 
 const HEAD_BYTES: usize = 16_000;
 const CHUNK_BYTES: usize = 12_000;
-/// With the head, this still fits the smallest request.
+/// With the head, this still fits every hosted provider's request.
 const INDEX_BYTES: usize = 10_000;
 
 /// In a brief preview, names may take this many percent. They say more for their size than lines do.
 const NAMES_PERCENT: usize = 60;
 
 /// The file's head and, if there is more, an index of its declarations. Where an index cannot stand
-/// for the rest, because it is too long or empty, the rest follows if `with_chunks`.
-pub fn full_file(file: &MatchedFile, with_chunks: bool) -> Vec<Value> {
+/// for the rest, because it is too long or empty, the rest follows if `with_chunks`. No item has more
+/// than `budget`.
+pub fn full_file(file: &MatchedFile, with_chunks: bool, budget: usize) -> Vec<Value> {
+    let head_bytes = HEAD_BYTES.min(budget * HEAD_BYTES / (HEAD_BYTES + INDEX_BYTES));
     let path = &file.source.path;
     let text = sendable(&file.source, file.source.whole_span());
-    let (head, mut rest) = text.split_at(fit(&text, HEAD_BYTES).len());
+    let (head, mut rest) = text.split_at(fit(&text, head_bytes).len());
     if rest.is_empty() {
         return vec![item("file", path, &[("source", head)])];
     }
@@ -32,7 +34,7 @@ pub fn full_file(file: &MatchedFile, with_chunks: bool) -> Vec<Value> {
         .iter()
         .filter(|unit| file.outline.symbol_named_in(unit).is_some());
     let labels = named_units.filter_map(|unit| Some(sendable_label(file, unit.symbol?)));
-    let index = ByteBudget(INDEX_BYTES).join(labels, ", ");
+    let index = ByteBudget(INDEX_BYTES.min(budget - head_bytes)).join(labels, ", ");
     let mut items = vec![item(
         "file",
         path,
@@ -40,7 +42,7 @@ pub fn full_file(file: &MatchedFile, with_chunks: bool) -> Vec<Value> {
     )];
     let index_stands_for_rest = index.is_whole && !index.text.is_empty();
     while with_chunks && !index_stands_for_rest && !rest.is_empty() {
-        let chunk = fit(rest, CHUNK_BYTES);
+        let chunk = fit(rest, CHUNK_BYTES.min(budget));
         items.push(item("file", path, &[("part", chunk)]));
         rest = &rest[chunk.len()..];
     }
