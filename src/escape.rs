@@ -44,15 +44,13 @@ pub fn fence<'a>(lines: impl Iterator<Item = &'a str>) -> String {
 
 #[cfg(test)]
 mod tests {
-    use std::ffi::OsStr;
-    use std::os::unix::ffi::OsStrExt;
-
     use super::*;
 
     #[test]
+    #[cfg(unix)]
     fn a_path_cannot_start_a_line_or_move_the_cursor() {
         assert_eq!(
-            escape_path(Path::new(OsStr::from_bytes(b"a\n\x1b[2J\xff\xc3\xa9"))),
+            escape_path(crate::paths::from_bytes(b"a\n\x1b[2J\xff\xc3\xa9")),
             r"a\n\u{1b}[2J\xffé"
         );
     }

@@ -28,5 +28,7 @@ pub mod workspace;
 pub mod cancel;
 pub mod escape;
 pub mod lines;
+pub mod paths;
+pub mod private;
 pub mod tokens;
 pub mod words;

@@ -12,15 +12,26 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install 1.95 --component rustfmt,clippy && rustup default 1.95
       - run: bash .ci/run
+
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [macos-26, windows-2025]
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup default 1.95
+      - run: cargo test --locked --test cli
 
   bench-check:
     if: github.event_name == 'pull_request'
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
       - run: rustup default 1.95

@@ -7,6 +7,10 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 env:
   TAG: ${{ github.ref_name }}
 
@@ -14,7 +18,7 @@ jobs:
   check:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install 1.95 --component rustfmt,clippy && rustup default 1.95
       - run: make tag-check
       - run: bash .ci/run
@@ -24,15 +28,14 @@ jobs:
     needs: check
     strategy:
       matrix:
-        # The oldest images, so that the Linux binaries need no newer glibc than they must.
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-14]
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-26, windows-2025]
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup default 1.95
       - run: make dist
-      - run: make journey
-      - uses: actions/upload-artifact@v4
+      - run: make journey wheel-journey
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}
           path: target/dist/
@@ -44,8 +47,8 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           path: target/dist
           merge-multiple: true
@@ -59,12 +62,12 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-14]
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-26, windows-2025]
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup default 1.95
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: ${{ matrix.runner }}
           path: target/dist

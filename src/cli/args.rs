@@ -9,6 +9,7 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
 use clap::{Args, ColorChoice};
 
 use super::agents::AGENTS;
+use super::path_list::PathArgs;
 use crate::jev::PROVIDERS;
 
 const MAX_CONCURRENCY: u64 = 256;
@@ -18,9 +19,8 @@ pub(super) struct SearchArgs {
     /// What to find, in plain words; "-" reads it from stdin. To search for a command's name: jg -- auth
     #[arg(required = true)]
     pub question: Option<OsString>,
-    /// Directories or files to search [default: .]
-    #[arg(value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub paths: PathArgs,
     #[command(flatten)]
     pub scope: ScopeArgs,
     #[command(flatten)]
@@ -168,9 +168,8 @@ const SHAPES_SOURCE: [&str; 3] = ["max_output_bytes", "max_source_bytes", "no_li
 
 #[derive(Debug, Args)]
 pub(super) struct FilesArgs {
-    /// Directories or files [default: .]
-    #[arg(value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub paths: PathArgs,
     /// Name each eligible file
     #[arg(long)]
     pub list: bool,

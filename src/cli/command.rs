@@ -16,8 +16,33 @@ Examples:
   jg outline src                          a file's declarations, or a folder's map
   jg auth                                 add a key, so that Jev judges results";
 
+/// What `jg -h` prints. It fits a screen of 80 by 24.
+pub(super) const SHORT_HELP: &str = "\
+Ask a code base a question, and read what answers it.
+
+  jg \"retry delay backoff\" [PATH]...    find code by what it does
+  jg - < bug-report.txt                 the same, for a long question
+  jg show Backoff.next src/net.rs:120   whole declarations, by name or by line
+  jg grep -w retry_delay [PATH]...      every use, under its declaration
+  jg outline [PATH]...                  a file's declarations, or a folder's map
+
+  -b, --brief                  only the list, with a telling line for each entry
+  -l, --json, --vimgrep        paths, JSON, or quickfix lines
+  -t TYPE, -g GLOB             only such files, as in ripgrep
+  --hidden, --no-ignore        also what is hidden, or what git ignores
+  --paths-from FILE            paths from a list; - is stdin
+  --limit FILES                how many files to list
+  --local                      send nothing, even with a key
+
+  jg auth, jg doctor    add a key, so that Jev judges results, and check it
+  jg skill, jg mcp      teach a coding agent to use jg, or serve it
+  jg files              what a search may read
+
+jg --help lists every command and option, and jg COMMAND --help has a command's.
+";
+
 const EXIT_CODES: &str = "Exit codes: 0 complete, 1 bad usage or set-up, 2 incomplete, \
-    3 nothing found (for a search, only with --fail-if-empty), 130 interrupted.";
+    3 nothing found (for a search, only with --fail-if-empty or --fail-if-weak), 130 interrupted.";
 
 #[derive(Debug, Parser)]
 #[command(

@@ -4,6 +4,7 @@ use std::io::{self, Read, Write};
 
 use anyhow::{Context, Result};
 
+use super::variables;
 use crate::escape::escape;
 
 /// All of stdin as text, or `None` as soon as it is longer than `max_bytes`.
@@ -13,6 +14,12 @@ pub(super) fn read_stdin(max_bytes: usize) -> io::Result<Option<String>> {
         .take(max_bytes as u64 + 1)
         .read_to_end(&mut bytes)?;
     Ok((bytes.len() <= max_bytes).then(|| encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
+}
+
+/// Whether a terminal obeys escape codes. A Windows console must first be told to.
+pub(super) fn takes_escape_codes() -> bool {
+    anstyle_query::windows::enable_ansi_colors().unwrap_or(true)
+        && variables::of_process("TERM").is_none_or(|name| name != "dumb")
 }
 
 /// Unlike `print!`, it makes a closed pipe an error to handle and not a panic.

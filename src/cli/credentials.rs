@@ -1,8 +1,7 @@
 //! The credentials file. Its format is jevgrep's, and it has no version field.
 
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
@@ -10,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::folders;
 use crate::jev::{Endpoint, Key, Provider};
+use crate::private;
 
 /// What a file that names no provider means.
 const DEFAULT_PROVIDER: &str = "vercel";
@@ -79,10 +79,7 @@ pub(super) fn save(path: &Path, endpoint: &Endpoint, model: Option<String>) -> R
     };
     let write = || -> io::Result<()> {
         let folder = path.parent().unwrap_or(path);
-        DirBuilder::new()
-            .recursive(true)
-            .mode(0o700)
-            .create(folder)?;
+        private::create_folder(folder)?;
         // A temporary file is for its owner only from the start.
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;
         writeln!(draft, "{}", serde_json::to_string_pretty(&saved)?)?;

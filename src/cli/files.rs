@@ -12,7 +12,7 @@ use crate::render;
 use crate::workspace::{MAX_ENTRIES, Workspace};
 
 pub(super) fn run(args: FilesArgs) -> Result<Exit> {
-    let workspace = Workspace::open(&args.paths, scope::policy(&args.scope)?)?;
+    let workspace = Workspace::open(&args.paths.all()?, scope::policy(&args.scope)?)?;
     scope::start_pool()?;
     let (inventory, _) = workspace.walk(|| (), &Cancel::default());
     let names = PathsToName {

@@ -13,6 +13,7 @@ mod folders;
 mod mcp;
 mod output;
 mod parse;
+mod path_list;
 mod progress;
 mod provider;
 mod proxy;

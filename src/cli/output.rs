@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::ColorChoice;
 
 use super::args::{OutputArgs, byte_limit};
-use super::variables;
+use super::{console, variables};
 use crate::render::{DEFAULT_OUTPUT_BYTES, Format, Options};
 
 pub(super) fn options(args: &OutputArgs) -> Result<Options> {
@@ -50,6 +50,5 @@ fn format(args: &OutputArgs) -> Format {
 }
 
 fn terminal_takes_colour() -> bool {
-    variables::of_process("NO_COLOR").is_none()
-        && variables::of_process("TERM").is_none_or(|name| name != "dumb")
+    variables::of_process("NO_COLOR").is_none() && console::takes_escape_codes()
 }

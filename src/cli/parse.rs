@@ -4,9 +4,14 @@ use std::ffi::{OsStr, OsString};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::command::{Cli, Command};
+use super::command::{Cli, Command, SHORT_HELP};
 
 pub(super) fn parse(mut words: Vec<OsString>) -> Result<Cli, clap::Error> {
+    if words.len() <= 1 || words[1..] == ["-h"] {
+        Cli::command()
+            .override_help(SHORT_HELP)
+            .try_get_matches_from(&words)?;
+    }
     if let Some(at) = misplaced_command(&words) {
         words[1..=at].rotate_right(1);
     }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{RecvTimeoutError, Sender, bounded};
 
+use super::console;
 use crate::jev::Client;
 
 const QUIET: Duration = Duration::from_millis(500);
@@ -61,7 +62,7 @@ pub(super) fn progress_line(client: Option<Arc<Client>>) -> Option<Ticker> {
             activity(client.as_deref())
         ));
     };
-    let is_watched = io::stderr().is_terminal();
+    let is_watched = io::stderr().is_terminal() && console::takes_escape_codes();
     is_watched.then(|| Ticker::start(QUIET, REFRESH, draw))
 }
 

@@ -41,7 +41,7 @@ pub(super) fn show(args: ShowArgs) -> Result<Exit> {
 
 pub(super) fn outline(args: OutlineArgs) -> Result<Exit> {
     let (access, options) = prepare(&args.scope, &args.output)?;
-    let report = navigate::outline(&access, &args.paths, &Cancel::default());
+    let report = navigate::outline(&access, &args.paths.all()?, &Cancel::default());
     print(render::outline::render(&report, options))?;
     let has_declarations = report
         .reading
@@ -91,7 +91,7 @@ fn patterns_and_paths(args: &GrepArgs) -> Result<(Vec<String>, Vec<PathBuf>)> {
         .pattern
         .iter()
         .map(PathBuf::from)
-        .chain(args.paths.clone());
+        .chain(args.paths.all()?);
     let mut patterns = args.patterns.clone();
     if patterns.is_empty() {
         let first = words.next().unwrap_or_default();

@@ -1,11 +1,11 @@
 //! The arguments of the reading commands. The doc comments here are the help and the man page.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 
 use clap::Args;
 
 use super::args::{OutputArgs, ScopeArgs};
+use super::path_list::PathArgs;
 
 #[derive(Debug, Args)]
 pub(super) struct ShowArgs {
@@ -20,9 +20,8 @@ pub(super) struct ShowArgs {
 
 #[derive(Debug, Args)]
 pub(super) struct OutlineArgs {
-    /// Files to list the declarations of, or directories to map [default: .]
-    #[arg(value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub paths: PathArgs,
     #[command(flatten)]
     pub scope: ScopeArgs,
     #[command(flatten)]
@@ -35,9 +34,8 @@ pub(super) struct GrepArgs {
     /// A regular expression, as ripgrep reads it
     #[arg(required_unless_present = "patterns")]
     pub pattern: Option<OsString>,
-    /// Directories or files to search [default: .]
-    #[arg(value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub paths: PathArgs,
     /// A pattern, which may start with a dash; with several, a line may match any
     #[arg(
         long = "regexp",

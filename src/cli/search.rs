@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 
 use super::args::SearchArgs;
 use super::console::{print, read_stdin, warn};
@@ -18,6 +18,7 @@ use crate::rank::{MAX_QUERY_BYTES, QueryError};
 use crate::render::{self, Format, Options};
 use crate::report::Strength;
 use crate::search;
+use crate::workspace::RootError;
 
 pub(super) fn run(args: SearchArgs) -> Result<Exit> {
     let options = Options {
@@ -33,8 +34,14 @@ pub(super) fn run(args: SearchArgs) -> Result<Exit> {
         .policy
         .internal
         .extend(args.trace.as_deref().and_then(future_path));
-    let query = searcher.query(&read_question(&args.question.unwrap_or_default())?)?;
-    let workspace = searcher.workspace(&args.paths)?;
+    let question = args.question.unwrap_or_default();
+    ensure!(
+        question != "-" || !args.paths.reads_stdin(),
+        "stdin can hold the question or the paths, and not both"
+    );
+    let query = searcher.query(&read_question(&question)?)?;
+    let workspace = (searcher.workspace(&args.paths.all()?))
+        .map_err(|error| with_hint_to_quote(error, &query.text, &args.paths.typed))?;
     scope::start_pool()?;
 
     if args.dry_run {
@@ -80,6 +87,22 @@ fn read_question(argument: &OsStr) -> Result<String> {
     let question =
         read_stdin(2 * MAX_QUERY_BYTES + 2).context("cannot read the question from stdin")?;
     Ok(question.ok_or(QueryError::TooLong)?)
+}
+
+/// `jg how is it done` fails on the path `is`.
+fn with_hint_to_quote(error: Error, question: &str, paths: &[PathBuf]) -> Error {
+    let is_word = |text: &str| !text.contains([' ', '/', '\\', '\n']);
+    let failed = error
+        .downcast_ref::<RootError>()
+        .and_then(|it| it.path.to_str());
+    if !is_word(question) || !failed.is_some_and(|path| is_word(path) && !path.contains('.')) {
+        return error;
+    }
+    let words: Vec<_> = paths.iter().map(|word| word.to_string_lossy()).collect();
+    anyhow!(
+        "{error:#}. A question of several words needs quotes: jg \"{question} {}\"",
+        words.join(" ")
+    )
 }
 
 /// The canonical path that a file will have once it is created.

@@ -1,8 +1,7 @@
 //! The answer *cache*: one small file of numbers for each request, named by the request's hash.
 
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -10,11 +9,13 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::pending::Answered;
+use crate::private;
 
 /// Part of every name, so that a change of format is a miss and not a misreading.
 const SCHEMA: &str = "jg-answers-2";
 const LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 const MAX_BYTES: u64 = 256 << 20;
+const BLOCK_BYTES: u64 = 4 << 10;
 const MAX_ENTRY_BYTES: u64 = 64 << 10;
 
 /// Entries are spread over folders by their first two hex digits. Each holds its share of the
@@ -105,7 +106,7 @@ impl Cache {
     pub fn put(&self, file: &Path, remembered: Remembered) -> Result<(), CacheTrouble> {
         let shard = file.parent().unwrap_or(&self.folder);
         let write = || {
-            create_private(shard)?;
+            private::create_folder(shard)?;
             let mut draft = tempfile::NamedTempFile::new_in(shard)?;
             draft.write_all(&serde_json::to_vec(&Entry {
                 time: now(),
@@ -136,7 +137,7 @@ impl Cache {
             .tempdir_in(folder.parent().unwrap_or(&folder))?;
         match fs::rename(&folder, bin.path().join("cache")) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-            _ if self.folder.is_symlink() => create_private(&folder)?,
+            _ if self.folder.is_symlink() => private::create_folder(&folder)?,
             _ => {}
         }
         // A write that had already found its folder may land after the first sweep.
@@ -145,7 +146,7 @@ impl Cache {
 
     /// What the cache holds, if it can be written.
     pub fn state(&self) -> io::Result<CacheState> {
-        create_private(&self.folder)?;
+        private::create_folder(&self.folder)?;
         tempfile::tempfile_in(&self.folder)?;
         let files = fs::read_dir(&self.folder)?
             .flatten()
@@ -171,7 +172,7 @@ fn files_in(shard: &Path) -> Vec<Stored> {
         Some(Stored {
             path: entry.path(),
             age,
-            bytes: found.len().max(found.blocks() * 512),
+            bytes: found.len().next_multiple_of(BLOCK_BYTES),
         })
     };
     fs::read_dir(shard)
@@ -194,10 +195,6 @@ fn trim(shard: &Path, limit: u64) {
             let _ = fs::remove_file(file.path);
         }
     }
-}
-
-fn create_private(folder: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)
 }
 
 fn unusable(error: io::Error) -> CacheTrouble {

@@ -1,12 +1,13 @@
 //! A *trace* records each request and its answers as JSON lines. The key is in neither.
 
-use std::fs::{File, OpenOptions, Permissions};
+use std::fs::File;
 use std::io::{self, Write};
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use serde_json::Value;
+
+use crate::private;
 
 #[derive(Debug)]
 pub struct Trace {
@@ -17,17 +18,8 @@ pub struct Trace {
 impl Trace {
     /// The file is for its owner only, since it holds source.
     pub fn create(path: &Path) -> io::Result<Self> {
-        let file = OpenOptions::new()
-            .write(true)
-            .create(true)
-            .truncate(true)
-            .mode(0o600)
-            .open(path)?;
-        if file.metadata()?.is_file() {
-            file.set_permissions(Permissions::from_mode(0o600))?;
-        }
         Ok(Self {
-            file: Mutex::new(file),
+            file: Mutex::new(private::create_file(path)?),
             error: OnceLock::new(),
         })
     }

@@ -1,10 +1,10 @@
 //! A *target* is what `show` is asked for: a name, a path, or a path and a part of it.
 
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use crate::lines::LineRange;
+use crate::paths;
 use crate::syntax::{Language, Purpose};
 
 /// No system opens a longer path.
@@ -37,15 +37,16 @@ impl Target {
     pub fn parse(typed: &OsStr, locate: impl Fn(&Path) -> Option<PathBuf>) -> Self {
         let text = typed.to_string_lossy();
         // A path may hold a colon itself, so the longest that is there wins.
-        for (path, part) in readings(typed.as_bytes()).rev() {
+        for (path, part) in readings(typed.as_encoded_bytes()).rev() {
             let Some(path) = locate(path) else { continue };
             // `auth` and `auth::login` are names, even beside a directory called `auth`.
-            let is_name = !text.contains('/') && (part == Part::Whole || text.contains("::"));
+            let is_name = !text.contains(std::path::is_separator)
+                && (part == Part::Whole || text.contains("::"));
             if !(is_name && path.is_dir()) {
                 return Self::Path(path, part);
             }
         }
-        match readings(typed.as_bytes()).next() {
+        match readings(typed.as_encoded_bytes()).next() {
             Some((path, part)) if is_like_a_path(path, &part) => Self::Partial(path.into(), part),
             _ => Self::Name(text.into_owned()),
         }
@@ -55,10 +56,12 @@ impl Target {
 /// Each way of cutting `typed` into a path and a part, the shortest path first.
 fn readings(typed: &[u8]) -> impl DoubleEndedIterator<Item = (&Path, Part)> {
     let cuts = (1..=typed.len().min(MAX_PATH_BYTES))
-        .filter(|&at| matches!(typed.get(at), None | Some(b':' | b'#')));
+        .filter(|&at| matches!(typed.get(at), None | Some(b':' | b'#')))
+        // The colon of a drive, as in `C:\src`.
+        .filter(|&at| at != 1 || !matches!(typed[at..], [b':', b'/' | b'\\', ..]));
     cuts.map(|at| {
         let part = Part::parse(&String::from_utf8_lossy(&typed[at..]));
-        (Path::new(OsStr::from_bytes(&typed[..at])), part)
+        (paths::from_bytes(&typed[..at]), part)
     })
 }
 

@@ -26,7 +26,7 @@ pub struct Report {
     pub missing_words: Vec<String>,
     /// The project's words that are spelled most like some of those, if the match is not strong.
     pub nearest_words: BTreeMap<String, Vec<String>>,
-    /// Best first, and those that the judge passed before any that it did not see.
+    /// Best first.
     pub files: Vec<FileReport>,
     /// The `AGENTS.md` and `CLAUDE.md` files that apply to them.
     pub instructions: Vec<ShownPath>,

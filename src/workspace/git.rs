@@ -11,7 +11,8 @@ use gix_config::path::interpolate;
 use gix_config::{File as Config, Source};
 use gix_ignore::glob::pattern::Case;
 
-use super::{read, system};
+use super::read;
+use crate::paths;
 
 /// A repository that `GIT_DIR` names, and whose work tree may have no `.git`.
 #[derive(Clone, Debug)]
@@ -86,9 +87,9 @@ impl Repository {
 
     /// Whether `path` is a tracked file, or a submodule.
     pub fn tracks(&self, path: &Path) -> bool {
-        let path = system::bytes_below(path, &self.work_tree);
+        let path = paths::bytes_below(path, &self.work_tree);
         self.index()
-            .is_some_and(|index| index.entry_by_path(path.into()).is_some())
+            .is_some_and(|index| index.entry_by_path((*path).into()).is_some())
     }
 
     /// Whether any tracked file below `directory` is `wanted`.
@@ -96,12 +97,12 @@ impl Repository {
         let Some(index) = self.index() else {
             return false;
         };
-        let prefix = [system::bytes_below(directory, &self.work_tree), b"/"].concat();
+        let prefix = [&paths::bytes_below(directory, &self.work_tree), &b"/"[..]].concat();
         let below = index.prefixed_entries(prefix.as_slice().into());
         below
             .unwrap_or_default()
             .iter()
-            .any(|entry| wanted(system::path_from_bytes(entry.path(index))))
+            .any(|entry| wanted(paths::from_bytes(entry.path(index))))
     }
 
     fn settings(&self) -> &Settings {

@@ -12,7 +12,8 @@ use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::git::Repository;
-use super::{read, system};
+use super::read;
+use crate::paths;
 
 /// Whose rule leaves a path out. Only git's rules give way to the fact that git tracks the path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -151,7 +152,7 @@ impl Layer {
             Rules::Ripgrep(rules) => return rules.matched(path, is_directory).map(drop),
             Rules::Git(patterns, case) => (patterns, *case),
         };
-        let path = system::bytes_below(path, &self.directory);
+        let path = &*paths::bytes_below(path, &self.directory);
         let name_start = memchr::memrchr(b'/', path).map(|slash| slash + 1);
         let last_match = patterns.iter().rev().find(|pattern| {
             pattern.matches_repo_relative_path(

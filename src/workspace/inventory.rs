@@ -5,7 +5,7 @@ use std::ops::Index;
 use std::path::Path;
 
 use super::skip::Skip;
-use super::system::path_from_bytes;
+use crate::paths;
 
 /// A listing costs this many entries at a time, however large the directory.
 pub const PAGE_ENTRIES: usize = 128;
@@ -115,7 +115,7 @@ impl Inventory {
             Listed::File(id) => &self[id].path,
             Listed::Directory(Directory { prefix: 0, .. }) => Path::new(""),
             Listed::Directory(Directory { first, prefix, .. }) => {
-                path_from_bytes(&self.entries[first].sort_key()[..prefix - 1])
+                paths::from_bytes(&self.entries[first].sort_key()[..prefix - 1])
             }
         }
     }

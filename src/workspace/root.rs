@@ -3,6 +3,8 @@
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
+use crate::paths;
+
 #[derive(Debug)]
 pub(super) struct Root {
     /// As the caller wrote it, less any `./`.
@@ -40,6 +42,6 @@ impl Root {
     /// How the caller would name a path at or below this root.
     pub fn display(&self, absolute: &Path) -> PathBuf {
         let below = absolute.strip_prefix(&self.absolute).unwrap_or(absolute);
-        self.typed.components().chain(below.components()).collect()
+        paths::with_slashes(self.typed.components().chain(below.components()).collect())
     }
 }

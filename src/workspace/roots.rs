@@ -11,6 +11,7 @@ use super::policy::Policy;
 use super::read;
 use super::root::Root;
 use super::skip::Skip;
+use crate::paths;
 
 /// Files in which a project leaves instructions for coding agents.
 const INSTRUCTION_FILES: [&str; 2] = ["AGENTS.md", "CLAUDE.md"];
@@ -47,6 +48,12 @@ impl Workspace {
         }
         let directories = roots.values().map(|root| root.directory().to_owned());
         let base = directories.reduce(common_directory).unwrap_or_default();
+        if !base.has_root() {
+            return Err(RootError {
+                path: paths[paths.len() - 1].clone(),
+                source: io::Error::other("the paths are not all on one drive"),
+            });
+        }
         let project = match Repository::around(&base, policy.git_directory.as_ref()) {
             Some(repository) => repository.work_tree,
             None => policy.caller.clone(),
@@ -84,7 +91,7 @@ impl Workspace {
         if shown.as_os_str().is_empty() {
             "./".into()
         } else {
-            shown.join("")
+            paths::with_slashes(shown.join(""))
         }
     }
 
@@ -102,7 +109,7 @@ impl Workspace {
         if self.base_in_project.as_os_str().is_empty() {
             path.into()
         } else {
-            self.base_in_project.join(path).into()
+            paths::with_slashes(self.base_in_project.join(path)).into()
         }
     }
 
@@ -137,7 +144,10 @@ impl Workspace {
             for name in INSTRUCTION_FILES.iter().rev() {
                 let file = directory.join(name);
                 if file.is_file() {
-                    found.push(spelling_that_opens(as_typed.join(name), file));
+                    found.push(spelling_that_opens(
+                        paths::with_slashes(as_typed.join(name)),
+                        file,
+                    ));
                 }
             }
         }

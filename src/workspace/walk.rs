@@ -18,6 +18,7 @@ use super::roots::Workspace;
 use super::skip::Skip;
 use super::system::{self, DirectoryEntry, EntryKind, OpenDirectory};
 use crate::cancel::Cancel;
+use crate::paths;
 
 /// A tree with more entries is a disk, not a project.
 pub const MAX_ENTRIES: usize = 2_000_000;
@@ -226,7 +227,7 @@ impl<'a, S: Skim> Walk<'a, S> {
     }
 
     fn relative(&self, path: &Path) -> Box<Path> {
-        system::path_from_bytes(system::bytes_below(path, &self.workspace.base)).into()
+        paths::from_bytes(&paths::bytes_below(path, &self.workspace.base)).into()
     }
 
     fn with_reader(&self, work: impl FnOnce(&mut Reader<S>)) {

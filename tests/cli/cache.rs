@@ -1,6 +1,7 @@
 //! The answer cache: it saves requests, holds nothing private, and is never in the way.
 
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
@@ -74,6 +75,7 @@ fn an_edit_or_another_model_misses_and_unchanged_requests_still_hit() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_cache_holds_only_numbers_and_the_models_name_for_its_owner_and_nothing_is_written_in_the_tree()
  {
     let server = Server::start(finds_needle);
@@ -138,6 +140,7 @@ fn a_cache_that_cannot_be_written_is_a_warning() {
 }
 
 #[test]
+#[cfg(unix)]
 fn no_cache_neither_reads_nor_writes_and_clear_empties_it() {
     let server = Server::start(finds_needle);
     let project = primed(&server);

@@ -16,14 +16,11 @@ fn examples(page: &str) -> Vec<&str> {
         .skip(1)
         .flat_map(|block| block.split("```").next().unwrap().lines());
     lines
-        .filter(|line| {
-            line.starts_with("jg ") || line.contains("| jg ") || line.starts_with("vim ")
-        })
+        .filter(|line| line.starts_with("jg ") || line.contains("| jg "))
         .collect()
 }
 
-#[test]
-fn every_example_succeeds() {
+fn run_examples(is_wanted: fn(&str) -> bool) {
     let server = Server::start(finds_needle);
     for name in [
         "README.md",
@@ -38,7 +35,7 @@ fn every_example_succeeds() {
         assert!(!examples(&text).is_empty(), "{name}");
         for example in examples(&text)
             .into_iter()
-            .filter(|example| !example.contains("# asks"))
+            .filter(|example| !example.contains("# asks") && is_wanted(example))
         {
             let project = Sandbox::project().judged_by(&server).env("KEY", "a-key");
             ["lib/a.py", "tests/a.py", "bug-report.txt"]
@@ -55,6 +52,18 @@ fn every_example_succeeds() {
 }
 
 #[test]
+fn every_example_succeeds() {
+    run_examples(|example| !example.contains("| jq "));
+}
+
+#[test]
+#[ignore = "needs jq: make interop"]
+fn every_example_with_jq_succeeds() {
+    run_examples(|example| example.contains("| jq "));
+}
+
+#[test]
+#[ignore = "needs vim: make interop"]
 fn vim_jumps_to_the_declaration_as_the_manual_shows() {
     let text = page("docs/output.md");
     let command = text

@@ -92,6 +92,7 @@ fn a_search_gives_the_command_lines_report_under_the_same_cap() {
 }
 
 #[test]
+#[cfg(unix)]
 fn it_is_confined_to_its_roots() {
     let project = Sandbox::new(&[("open/a/retry.py", RETRY), ("open-not/secret.py", RETRY)]);
     std::os::unix::fs::symlink("../open-not", project.tree().join("open/link")).unwrap();
@@ -206,6 +207,7 @@ fn the_reading_tools_give_what_their_commands_do() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_reading_tools_are_confined_too() {
     let project = Sandbox::new(&[("open/a.py", "x = 1\n"), ("closed/b.py", RETRY)]);
     std::os::unix::fs::symlink("../closed", project.tree().join("open/link")).unwrap();
@@ -337,6 +339,7 @@ fn it_stops_spending_when_its_client_closes_either_pipe() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_home_directory_is_served_only_if_it_is_named() {
     let project = Sandbox::project();
     project

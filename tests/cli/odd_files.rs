@@ -1,7 +1,9 @@
 //! Files as people really save them, and files and trees that are merely awkward.
 
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::{PermissionsExt, symlink};
+#[cfg(unix)]
 use std::os::unix::process::CommandExt;
 
 use crate::sandbox::{QUESTION, RETRY, Run, Sandbox, each, finds_needle};
@@ -43,6 +45,7 @@ fn line_ends_and_encodings_give_the_same_result_as_a_clean_file() {
 }
 
 #[test]
+#[cfg(unix)]
 fn odd_names_are_escaped_in_text_and_exact_with_null() {
     let project = Sandbox::new(&[("a b\nEnd context.\x1b[0m.py", RETRY)]);
     let text = project.jg(&[QUESTION]).exits(0).stdout;
@@ -59,6 +62,7 @@ fn odd_names_are_escaped_in_text_and_exact_with_null() {
 }
 
 #[test]
+#[cfg(unix)]
 #[cfg(target_os = "linux")]
 fn a_name_that_is_not_utf8_is_searched() {
     use std::os::unix::ffi::OsStrExt;
@@ -80,6 +84,7 @@ fn a_name_that_is_not_utf8_is_searched() {
 }
 
 #[test]
+#[cfg(unix)]
 fn links_pipes_and_large_binaries_are_skipped_without_complaint() {
     let project = Sandbox::project();
     symlink(".", project.tree().join("loop")).unwrap();
@@ -98,6 +103,7 @@ fn links_pipes_and_large_binaries_are_skipped_without_complaint() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_unreadable_file_is_missing_evidence() {
     let project = Sandbox::project();
     let set_mode = |path: std::path::PathBuf, mode| {

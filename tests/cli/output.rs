@@ -55,6 +55,7 @@ fn under_a_line_format_issues_go_to_stderr() {
 }
 
 #[test]
+#[cfg(unix)]
 fn colour_marks_the_questions_terms_on_a_terminal_or_when_asked() {
     let marked = "def \x1b[1m\x1b[31mretry\x1b[0m_delay";
     let project = one_function();
@@ -206,6 +207,7 @@ fn a_limit_can_widen_the_list() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_terminal_ends_with_the_list_and_has_the_source_above_it() {
     let screen = one_function()
         .env("NO_COLOR", "1")

@@ -223,6 +223,7 @@ fn selected_code_brings_its_callees_inherited_methods_and_callers_as_possible() 
 }
 
 #[test]
+#[cfg(unix)]
 fn instruction_files_above_the_results_are_named_up_to_the_repository_root() {
     let project = Sandbox::project();
     [
@@ -369,6 +370,7 @@ fn a_large_file_is_listed_behind_larger_ones() {
 }
 
 #[test]
+#[cfg(unix)]
 fn instructions_above_a_linked_path_are_named_so_that_they_open() {
     let project = Sandbox::new(&[
         ("real/.git/HEAD", "x"),

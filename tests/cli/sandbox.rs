@@ -1,11 +1,10 @@
 //! The one harness: a temporary tree and home, and the real binary run in them with nothing inherited.
 
 use std::fs;
-use std::io::{Read, Seek, Write};
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 
-use rustix::pty;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -117,15 +116,20 @@ impl Sandbox {
     /// Any program, with this sandbox's directory and environment.
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        let path = format!(
-            "{}:{}",
-            self.binary.parent().unwrap().display(),
-            std::env::var("PATH").unwrap()
-        );
+        let inherited = std::env::var_os("PATH").unwrap();
+        let own = self.binary.parent().map(Path::to_owned);
+        let path =
+            std::env::join_paths(own.into_iter().chain(std::env::split_paths(&inherited))).unwrap();
+        // Without it, Windows opens no socket.
+        let system_root = std::env::var_os("SystemRoot").map(|it| ("SystemRoot", it));
         command
             .current_dir(self.tree())
             .env_clear()
-            .env("HOME", self.home())
+            .envs(system_root)
+            .env(
+                if cfg!(windows) { "USERPROFILE" } else { "HOME" },
+                self.home(),
+            )
             .env("PATH", path)
             .envs(self.variables.clone());
         command
@@ -155,7 +159,12 @@ impl Sandbox {
     }
 
     /// What `jg` writes when its stdout is a terminal.
+    #[cfg(unix)]
     pub fn on_terminal(&self, args: &[&str]) -> String {
+        use std::io::Read;
+
+        use rustix::pty;
+
         let screen = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
         pty::grantpt(&screen).unwrap();
         pty::unlockpt(&screen).unwrap();

@@ -1,5 +1,6 @@
 //! What may be read: ignore rules, skips, filters and paths.
 
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
 use serde_json::json;
@@ -91,6 +92,7 @@ fn the_filter_comes_before_the_limit() {
 }
 
 #[test]
+#[cfg(unix)]
 fn several_paths_count_once_and_open_from_the_callers_directory() {
     let project = tree(&["a/1.py", "a/b/2.py", "c/3.py", "d/4.py"]);
     assert_eq!(
@@ -104,6 +106,7 @@ fn several_paths_count_once_and_open_from_the_callers_directory() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_named_path_is_searched_though_ignored_but_a_credential_file_is_not() {
     let project = tree(&[".git/HEAD", "gen/a.py", "gen/a.log", "out/b.py", "id_rsa"]);
     project.write(".gitignore", "gen/\nout/**\n*.log\n");
@@ -133,6 +136,7 @@ fn rules_that_leave_nothing_are_named() {
 }
 
 #[test]
+#[cfg(unix)]
 fn nested_repositories_keep_their_own_rules_and_linked_worktrees_are_skipped() {
     let project = tree(&["a.gen", "inner/a.gen", "inner/b.py"]);
     project.write(".gitignore", "*.gen\n");
@@ -183,6 +187,7 @@ const COMMIT_ALL: &str =
     "git init -q; git add -f .; git -c user.name=t -c user.email=t@t commit -qm t";
 
 #[test]
+#[cfg(unix)]
 fn tracked_source_is_searched_though_named_like_output_or_ignored() {
     let searched = [
         "build/plan.go",
@@ -210,6 +215,7 @@ fn tracked_source_is_searched_though_named_like_output_or_ignored() {
 }
 
 #[test]
+#[cfg(unix)]
 fn tracked_source_under_an_ignore_rule_passes_the_last_check_too() {
     let project = Sandbox::new(&[("lib/retry.py", RETRY), (".gitignore", "lib/\n")]);
     project.shell(COMMIT_ALL).exits(0);
@@ -244,6 +250,7 @@ fn untracked_output_is_told_from_a_package_with_its_own_manifest() {
 }
 
 #[test]
+#[cfg(unix)]
 fn naming_a_folder_hides_nothing_that_a_search_of_its_parent_finds() {
     let project = tree(&["Makefile", "drivers/target/login.c", "drivers/vendor/a.c"]);
     assert_eq!(project.eligible(&["drivers"]), project.eligible(&[])[1..]);

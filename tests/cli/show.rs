@@ -176,6 +176,7 @@ fn a_trace_from_another_machine_gives_the_projects_frames_innermost_first() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_diff_gives_each_changed_declaration_once() {
     let project = Sandbox::project();
     let script = "git init -q; git add .; sed -i.bak 's/attempt)/tries)/' src/retry.py
@@ -269,6 +270,7 @@ fn a_frame_whose_line_is_stale_is_found_by_its_function() {
 }
 
 #[test]
+#[cfg(unix)]
 fn what_a_diff_removes_is_named_and_its_neighbour_is_not_shown() {
     let script = "git init -q; git add .; sed -i.bak 4,6d src/retry.py; rm src/parse.py
         git diff --color=always | jg show -";
@@ -280,6 +282,7 @@ fn what_a_diff_removes_is_named_and_its_neighbour_is_not_shown() {
 }
 
 #[test]
+#[cfg(unix)]
 fn removing_a_functions_last_line_changes_that_function() {
     let source = "def a():\n    work()\n    clean()\ndef gone():\n    pass\ndef b():\n    pass\n";
     let project = Sandbox::new(&[("é.py", source)]);

@@ -20,7 +20,7 @@ fn bad_input_exits_1_and_is_named() {
     project
         .jg(&[QUESTION, "--frobnicate"])
         .refuses("--frobnicate");
-    project.jg(&[]).refuses("Usage");
+    project.jg(&[]).refuses("Ask a code base a question");
     for url in [
         "not a url",
         "ftp://localhost/v1",
@@ -157,6 +157,7 @@ fn odd_questions_are_answered_without_a_panic() {
 }
 
 #[test]
+#[cfg(unix)]
 fn help_opens_with_examples_and_the_manual_and_completions_know_the_options() {
     let project = Sandbox::new(&[]);
     assert_eq!(
@@ -175,4 +176,66 @@ fn help_opens_with_examples_and_the_manual_and_completions_know_the_options() {
             .iter()
             .all(|shell| project.jg(&["completions", shell]).exits(0).says("vimgrep"))
     );
+}
+
+#[test]
+fn the_short_help_fits_one_screen_and_names_only_real_options() {
+    let project = Sandbox::new(&[]);
+    let short = project.jg(&["-h"]).exits(0).stdout;
+    let long = project.jg(&["--help"]).exits(0).stdout;
+    assert!(
+        short.lines().count() <= 23 && short.lines().all(|line| line.len() <= 80),
+        "{short}"
+    );
+    for option in short
+        .split([' ', ','])
+        .filter(|word| word.starts_with("--"))
+    {
+        assert!(long.contains(option), "{option}");
+    }
+    assert_eq!(project.jg(&[]).exits(1).stderr, short);
+}
+
+#[test]
+fn a_question_without_quotes_gets_a_hint_and_a_wrong_path_does_not() {
+    let project = Sandbox::project();
+    project
+        .jg(&["how", "is", "it", "done"])
+        .refuses("needs quotes: jg \"how is it done\"");
+    assert!(
+        !project
+            .jg(&["retry", "src/gone.py"])
+            .exits(1)
+            .says("quotes")
+    );
+    assert!(!project.jg(&["retry delay", "gone"]).exits(1).says("quotes"));
+}
+
+#[test]
+fn paths_come_from_a_list_however_it_was_saved() {
+    let project = Sandbox::project();
+    let text = "\u{feff}src/client.py\r\n\r\nsrc/parse.py\r\n";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for list in [text.as_bytes(), &utf16, b"src/client.py\0src/parse.py\0"] {
+        let run = project.jg_with_stdin(&["files", "--list", "--paths-from", "-"], list);
+        assert_eq!(run.stdout, "src/client.py\nsrc/parse.py\n");
+    }
+    project.write("../list", text);
+    for command in [&["retry"][..], &["grep", "retry"]] {
+        let run = project.jg(&[command, &["-l", "--paths-from=../list"]].concat());
+        assert_eq!(run.stdout, "src/client.py\n");
+    }
+    let outline = project.jg(&["outline", "--paths-from=../list"]);
+    assert!(outline.says("def parse") && !outline.says("Backoff"));
+}
+
+#[test]
+fn an_empty_list_of_paths_never_means_the_current_directory() {
+    let project = Sandbox::project();
+    for command in [&["retry"][..], &["grep", "retry"], &["outline"]] {
+        project
+            .jg_with_stdin(&[command, &["--paths-from=-"]].concat(), "\n")
+            .refuses("no paths");
+    }
+    project.jg(&["-", "--paths-from=-"]).refuses("not both");
 }

@@ -1,6 +1,6 @@
-//! The calls that differ between operating systems. None of them follows a link or waits on a pipe.
+//! The calls on Unix, where a file opens relative to its directory.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
@@ -9,13 +9,7 @@ use std::path::Path;
 
 use rustix::fs::{AtFlags, CWD, Dir, FileType, Mode, OFlags};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum EntryKind {
-    File,
-    Directory,
-    Symlink,
-    Special,
-}
+use super::entry::{DirectoryEntry, EntryKind};
 
 impl From<FileType> for EntryKind {
     fn from(file_type: FileType) -> Self {
@@ -28,13 +22,8 @@ impl From<FileType> for EntryKind {
     }
 }
 
-pub(super) struct DirectoryEntry {
-    pub name: OsString,
-    pub kind: EntryKind,
-}
-
 /// An open directory. Its files open faster through it than by their whole paths.
-pub(super) struct OpenDirectory(Dir);
+pub struct OpenDirectory(Dir);
 
 impl OpenDirectory {
     pub fn open(path: &Path) -> io::Result<Self> {
@@ -71,24 +60,12 @@ impl OpenDirectory {
     }
 }
 
-pub(super) fn open_file(path: &Path) -> io::Result<File> {
+pub fn open_file(path: &Path) -> io::Result<File> {
     open_at(CWD, path)
 }
 
-pub(super) fn kind_of(path: &Path) -> io::Result<EntryKind> {
+pub fn kind_of(path: &Path) -> io::Result<EntryKind> {
     kind_at(CWD, path)
-}
-
-/// A path from bytes that were cut out of another path, at its slashes.
-pub(super) fn path_from_bytes(bytes: &[u8]) -> &Path {
-    Path::new(OsStr::from_bytes(bytes))
-}
-
-/// The part of `path` below `directory`, which must be above it or be it. This slices bytes,
-/// because comparing components for every file shows in a profile.
-pub(super) fn bytes_below<'a>(path: &'a Path, directory: &Path) -> &'a [u8] {
-    let rest = &path.as_os_str().as_bytes()[directory.as_os_str().len()..];
-    rest.strip_prefix(b"/").unwrap_or(rest)
 }
 
 fn open_at(directory: impl AsFd, path: &Path) -> io::Result<File> {
