@@ -11,6 +11,7 @@ use dialoguer::Confirm;
 use super::agents::{AGENTS, Agent};
 use super::args::SkillArgs;
 use super::console::print;
+use crate::paths::with_slashes;
 
 const SKILL: &str = include_str!("../../skills/jevgrep/SKILL.md");
 const SKILL_PATH: &str = "skills/jevgrep/SKILL.md";
@@ -24,7 +25,7 @@ pub(super) fn run(args: &SkillArgs) -> Result<()> {
         if args.global {
             paths.extend(global_paths(agent)?);
         } else {
-            paths.insert(Path::new(agent.project).join(SKILL_PATH));
+            paths.insert(with_slashes(Path::new(agent.project).join(SKILL_PATH)));
         }
     }
     paths.iter().try_for_each(|path| install(path, args.yes))

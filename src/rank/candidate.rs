@@ -1,7 +1,9 @@
 //! A *candidate* is a file that has some term of the query.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
+use super::hits::Hit;
 use super::signals::{RerankSignals, ScanSignals};
 use crate::code::Class;
 use crate::workspace::FileId;
@@ -14,6 +16,8 @@ pub struct Candidate {
     pub(super) family: Option<&'static str>,
     /// The names that it puts beside the query's route, and how well that agrees.
     pub(super) handlers: Vec<(String, f32)>,
+    /// Where the query's terms are in it, once it has been reranked.
+    pub(super) hits: Option<Arc<[Hit]>>,
     pub scan: ScanSignals,
     pub rerank: RerankSignals,
     pub score: f32,

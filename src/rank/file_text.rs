@@ -1,6 +1,7 @@
 //! What the rerank reads out of one file's text, before it is compared with the others.
 
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -21,6 +22,7 @@ const WINDOW_BYTES: u32 = 1_600;
 #[derive(Default)]
 pub(super) struct FileText<'a> {
     pub signals: RerankSignals,
+    pub hits: Arc<[Hit]>,
     /// How often it has each name that the query writes as code.
     pub exact_names: FxHashMap<&'a str, f32>,
     /// The names of the other candidates that it imports.
@@ -66,6 +68,7 @@ impl<'a> FileText<'a> {
                 generated: shape::is_generated(text.as_bytes()).into(),
                 ..RerankSignals::default()
             },
+            hits: hits.into(),
             ..Self::default()
         };
         for name in query.exact_names(text, hits) {

@@ -18,7 +18,7 @@ const KNOWN_TERM_SHARE: f32 = 0.3;
 pub struct MatchedFile {
     pub source: Arc<SourceFile>,
     pub outline: Arc<Outline>,
-    pub(super) hits: Vec<Hit>,
+    pub(super) hits: Arc<[Hit]>,
     /// For each term, how few of this file's units have it.
     local_rarities: Vec<f32>,
     /// That times the term's own weight.
@@ -29,14 +29,10 @@ impl MatchedFile {
     pub(super) fn new(
         source: Arc<SourceFile>,
         outline: Arc<Outline>,
+        hits: Arc<[Hit]>,
         query: &Query,
         term_weights: &TermWeights,
     ) -> Self {
-        let hits = query
-            .matcher
-            .finder()
-            .find(source.text.as_str().as_bytes())
-            .to_vec();
         let mut units_with = vec![0.0; query.terms.len()];
         for unit in outline.units() {
             for found in count_terms(hits_in(&hits, &unit.span)) {

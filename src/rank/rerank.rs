@@ -1,6 +1,7 @@
 //! The *rerank* reads the files that the first pass put on top, for the signals that need their text.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -94,6 +95,7 @@ impl<'a> Reranker<'a> {
     fn compare(&self, files: &mut [Read]) {
         for read in files.iter_mut() {
             read.file.rerank = read.text.signals;
+            read.file.hits = Some(Arc::clone(&read.text.hits));
             read.file.handlers = std::mem::take(&mut read.text.handlers);
         }
         weigh_exact_names(files);

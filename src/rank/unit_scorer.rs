@@ -33,7 +33,16 @@ pub(super) struct Scored {
 impl UnitScorer<'_> {
     /// Finds the query's terms in a file.
     pub fn match_file(&self, source: Arc<SourceFile>, outline: Arc<Outline>) -> MatchedFile {
-        MatchedFile::new(source, outline, self.sought.query, self.sought.weights)
+        let Sought { query, weights, .. } = self.sought;
+        let known = self.candidate(source.id).and_then(|it| it.hits.clone());
+        let hits = known.unwrap_or_else(|| {
+            query
+                .matcher
+                .finder()
+                .find(source.text.as_str().as_bytes())
+                .into()
+        });
+        MatchedFile::new(source, outline, hits, query, weights)
     }
 
     /// The same for a file that is parsed whole. `None` if it is lost, or the parse is cancelled.
@@ -57,7 +66,7 @@ impl UnitScorer<'_> {
 
     /// In the order of the file's outline.
     pub(super) fn score(&self, file: &MatchedFile) -> impl Iterator<Item = Scored> {
-        let candidate = self.best_files.iter().find(|it| it.id == file.source.id);
+        let candidate = self.candidate(file.source.id);
         let handlers = self.best_files.iter().flat_map(|it| &it.handlers);
         let standing = FileStanding {
             probability: candidate.map_or(UNRANKED_PROBABILITY, |it| it.probability_by_text),
@@ -70,5 +79,9 @@ impl UnitScorer<'_> {
             score: signals.score(&weights),
             signals,
         })
+    }
+
+    fn candidate(&self, file: FileId) -> Option<&Candidate> {
+        self.best_files.iter().find(|it| it.id == file)
     }
 }

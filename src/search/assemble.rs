@@ -114,6 +114,10 @@ impl Findings<'_> {
 
     fn changed_files(&self, listed: &[ListedFile]) -> BTreeSet<FileId> {
         let corpus = &self.ranked.corpus;
+        // A local search is over in moments, and all that it prints of a file is from one reading.
+        if self.client.is_none() {
+            return corpus.lost();
+        }
         let mut doubted = Vec::from_iter(listed.iter().map(|file| file.id));
         doubted.extend(&self.verdicts.stale_files);
         let mut changed: BTreeSet<FileId> = doubted

@@ -81,11 +81,13 @@ pub(super) fn stream(
 
 /// Bytes as text, with LF line ends. A BOM picks the encoding, and a bad byte becomes U+FFFD.
 fn decode(bytes: Vec<u8>) -> String {
-    let text = UTF_8.decode(&bytes).0;
-    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-        text.replace("\r\n", "\n")
-    } else {
-        Cow::into_owned(text)
+    match UTF_8.decode(&bytes).0 {
+        text if memchr::memchr(b'\r', text.as_bytes()).is_some() => text.replace("\r\n", "\n"),
+        // Most files are their own text, and need no copy.
+        Cow::Borrowed(text) if text.len() == bytes.len() => {
+            String::from_utf8(bytes).unwrap_or_default()
+        }
+        text => text.into_owned(),
     }
 }
 

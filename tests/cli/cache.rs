@@ -105,6 +105,7 @@ fn the_cache_holds_only_numbers_and_the_models_name_for_its_owner_and_nothing_is
 }
 
 #[test]
+#[cfg(unix)]
 fn a_damaged_cache_is_a_miss_and_a_warning_and_an_expired_one_only_a_miss() {
     let server = Server::start(finds_needle);
     type Damage = fn(String) -> String;

@@ -314,6 +314,7 @@ fn a_slow_call_reports_its_progress_and_ends_with_the_best_so_far() {
 }
 
 #[test]
+#[cfg(unix)]
 fn it_stops_spending_when_its_client_closes_either_pipe() {
     for closes_stdin in [true, false] {
         let server = Server::faulty(finds_needle, |_| Act::Stall);

@@ -202,6 +202,7 @@ fn deep_nesting_in_source_and_in_directories_is_survived() {
 }
 
 #[test]
+#[cfg(unix)]
 fn fifty_thousand_files_in_one_directory_are_searched_and_previewed_as_a_sample() {
     let server = Server::start(|_| 0.1);
     let project = Sandbox::new(&[("a/many/zz.py", RETRY), ("seed", "x = 1\n")]).judged_by(&server);

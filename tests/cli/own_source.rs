@@ -45,7 +45,8 @@ const ABSENT: &[&str] = &[
 ];
 
 fn ask(question: &str) -> Report {
-    Sandbox::new(&[]).search(&[question, SOURCE])
+    let source = std::fs::canonicalize(SOURCE).unwrap();
+    Sandbox::new(&[]).search(&[question, source.to_str().unwrap()])
 }
 
 /// Some room is left, so that a refit which is better on the whole may lose a case.

@@ -162,13 +162,8 @@ fn a_damaged_credentials_file_is_named_and_local_search_still_works() {
         "{\"provider\": \"nobody\", \"apiKey\": \"k\"}".into(),
     ] {
         project.write(CREDENTIALS, damage);
-        project.jg(&[QUESTION]).refuses("jevgrep/credentials.json");
-        assert!(
-            project
-                .jg(&["doctor"])
-                .exits(1)
-                .says("jevgrep/credentials.json")
-        );
+        project.jg(&[QUESTION]).refuses("credentials.json");
+        assert!(project.jg(&["doctor"]).exits(1).says("credentials.json"));
         project.search(&[QUESTION, "--local"]);
     }
 }

@@ -64,8 +64,8 @@ fn a_proxy_that_cannot_be_used_stops_the_search() {
     let server = Server::start(finds_needle);
     let project = Sandbox::project()
         .judged_by(&server)
-        .env("ALL_PROXY", "gopher://me:hunter2@localhost");
+        .env("all_proxy", "gopher://me:hunter2@localhost");
     let run = project.jg(&[QUESTION, HOSTED]);
     assert!(!run.says("hunter2"));
-    run.refuses("ALL_PROXY");
+    run.refuses("all_proxy");
 }

@@ -10,6 +10,8 @@ use tempfile::TempDir;
 
 use crate::server::{Asked, Server};
 
+/// The variable that names the home directory.
+pub const HOME: &str = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
 pub const KEY: &str = "test-key-7f3a";
 pub const QUESTION: &str = "where is the retry delay computed";
 pub const RETRY: &str = "\
@@ -126,10 +128,7 @@ impl Sandbox {
             .current_dir(self.tree())
             .env_clear()
             .envs(system_root)
-            .env(
-                if cfg!(windows) { "USERPROFILE" } else { "HOME" },
-                self.home(),
-            )
+            .env(HOME, self.home())
             .env("PATH", path)
             .envs(self.variables.clone());
         command

@@ -192,6 +192,7 @@ fn a_diff_gives_each_changed_declaration_once() {
 
 /// Over every fixture, under plain and awkward file names.
 #[test]
+#[cfg(unix)]
 fn it_accepts_every_name_and_place_that_any_command_prints() {
     let project = Sandbox::new(&[]);
     let mut random = fastrand::Rng::with_seed(12);

@@ -1,6 +1,6 @@
 //! Bad usage exits 1 and names its cause. An option has an effect, or it is an error.
 
-use crate::sandbox::{QUESTION, Run, Sandbox, finds_needle};
+use crate::sandbox::{HOME, QUESTION, Run, Sandbox, finds_needle};
 use crate::server::Server;
 
 #[test]
@@ -127,7 +127,7 @@ fn an_empty_result_is_complete_unless_asked_otherwise() {
 fn the_home_directory_is_sent_only_if_it_is_named() {
     let server = Server::start(finds_needle);
     let project = Sandbox::project().judged_by(&server);
-    let at_home = |args| Run::of(project.command(args).env("HOME", project.tree()));
+    let at_home = |args| Run::of(project.command(args).env(HOME, project.tree()));
     at_home(&[QUESTION]).refuses("name a PATH");
     assert_eq!(server.connections(), 0);
     at_home(&[QUESTION, "--local"]).exits(0);
