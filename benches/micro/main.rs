@@ -20,7 +20,7 @@ use jg::jev::{
 use jg::judge::{Budget, DEFAULT_BUDGET, Judge, Plan, preview};
 use jg::lines::Text;
 use jg::navigate::{self, Access, Pattern, PatternOptions, Request, Surroundings};
-use jg::rank::{Query, Scan};
+use jg::rank::{MAX_LEADS, Query, Scan};
 use jg::render::{self, DEFAULT_OUTPUT_BYTES, Format, Options};
 use jg::report::Report;
 use jg::search::{self, Ranked};
@@ -120,6 +120,7 @@ fn text(c: &mut Criterion) {
         for (id, question) in [
             ("scan/short_question", QUESTION.into()),
             ("scan/long_question", source::python(1, 16 << 10)),
+            ("scan/literal_question", "--retry-max-time=30".into()),
             ("scan/chinese_question", "重试次数".into()),
         ] {
             let query = Query::new(&question).unwrap();
@@ -193,8 +194,8 @@ fn cache(c: &mut Criterion) {
 
 fn whole_search(c: &mut Criterion) {
     let server = Server::start(|asked| {
-        if asked.field("name").contains("retry") || asked.field("kind") == "file" {
-            0.8
+        if asked.field("name").contains("retry") {
+            0.95
         } else {
             0.1
         }
@@ -232,6 +233,32 @@ fn whole_search(c: &mut Criterion) {
             };
             time(c, id, elements(files), || render::render(&report, options));
         }
+    }
+}
+
+/// What follows the scan: the rerank, the units of the best files, and the second scan for a slip.
+fn ranking(c: &mut Criterion) {
+    let cancel = Cancel::default();
+    for size in TEXT_BYTES {
+        let tree = Tree::new(12, size);
+        let rank = |question| {
+            Ranked::scan(
+                Arc::clone(&tree.workspace),
+                Query::new(question).unwrap(),
+                &cancel,
+            )
+        };
+        time(c, "ranking/twelve_files", bytes(12 * size), || {
+            rank(QUESTION)
+        });
+        time(c, "ranking/with_a_slip", bytes(12 * size), || {
+            assert!(!rank("retry and retrun").ranking.query.respelled.is_empty());
+        });
+        let ranked = rank(QUESTION);
+        let files: Vec<_> = ranked.ranking.best.iter().map(|file| file.id).collect();
+        time(c, "ranking/units", bytes(12 * size), || {
+            ranked.scorer().rank(&files, MAX_LEADS)
+        });
     }
 }
 
@@ -287,6 +314,6 @@ fn judged_search(tree: &Tree, endpoint: &Endpoint) -> Report {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(20).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
-    targets = budget, paging, text, cache, whole_search, reading
+    targets = budget, paging, text, cache, ranking, whole_search, reading
 }
 criterion_main!(benches);

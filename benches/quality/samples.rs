@@ -3,8 +3,9 @@
 use anyhow::Result;
 use jg::cancel::Cancel;
 use jg::rank::signals::Signals;
-use jg::rank::{Candidate, Query, RankedUnit, TRUSTED_UNITS};
+use jg::rank::{Query, RankedUnit, TRUSTED_UNITS};
 use jg::search::Ranked;
+use jg::workspace::FileId;
 
 use crate::cases::Case;
 use crate::derive;
@@ -54,11 +55,12 @@ impl Sampler<'_> {
     fn first_pass(&self) -> Contest {
         let ranking = &self.ranked.ranking;
         let turned_away = (ranking.rest.iter().enumerate())
-            .filter(|&(rank, file)| rank < TURNED_AWAY || self.worth(file) > 0.0)
-            .map(|(_, file)| file);
-        let rivals = ranking.best.iter().chain(turned_away).map(|file| Rival {
-            signals: file.scan.values().collect(),
-            worth: self.worth(file),
+            .filter(|&(rank, file)| rank < TURNED_AWAY || self.worth(file.id) > 0.0)
+            .map(|(_, file)| (file.id, file.scan));
+        let reranked = ranking.best.iter().map(|file| (file.id, file.scan));
+        let rivals = reranked.chain(turned_away).map(|(id, signals)| Rival {
+            signals: signals.values().collect(),
+            worth: self.worth(id),
         });
         self.contest(Goal::AllFiles, rivals.collect())
     }
@@ -66,7 +68,7 @@ impl Sampler<'_> {
     fn rerank(&self) -> Contest {
         let rivals = self.ranked.ranking.best.iter().map(|file| Rival {
             signals: file.scan.values().chain(file.rerank.values()).collect(),
-            worth: self.worth(file),
+            worth: self.worth(file.id),
         });
         self.contest(Goal::AllFiles, rivals.collect())
     }
@@ -118,8 +120,8 @@ impl Sampler<'_> {
         })
     }
 
-    fn worth(&self, file: &Candidate) -> f32 {
-        let path = self.ranked.corpus.path(file.id);
+    fn worth(&self, file: FileId) -> f32 {
+        let path = self.ranked.corpus.path(file);
         if self.case.files.iter().any(|required| required == path) {
             1.0
         } else if self.case.also.iter().any(|secondary| secondary == path) {

@@ -1,4 +1,4 @@
-//! A *candidate* is a file that has some term of the query.
+//! A *candidate* is a file that has some term of the query. All are *scanned*, and the best are reranked.
 
 use std::cmp::Ordering;
 use std::sync::Arc;
@@ -6,14 +6,23 @@ use std::sync::Arc;
 use super::hits::Hit;
 use super::signals::{RerankSignals, ScanSignals};
 use crate::code::Class;
+use crate::syntax::Language;
 use crate::workspace::FileId;
+
+/// What the first pass knows of a candidate. A large tree has tens of thousands, so it is kept small.
+#[derive(Clone, Copy, Debug)]
+pub struct Scanned {
+    pub id: FileId,
+    pub class: Class,
+    pub(super) language: &'static Language,
+    pub scan: ScanSignals,
+    pub score: f32,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Candidate {
     pub id: FileId,
     pub class: Class,
-    /// Its family of languages, if it has one.
-    pub(super) family: Option<&'static str>,
     /// The names that it puts beside the query's route, and how well that agrees.
     pub(super) handlers: Vec<(String, f32)>,
     /// Where the query's terms are in it, once it has been reranked.
@@ -28,6 +37,18 @@ pub struct Candidate {
     /// As in a [`Group`](super::Group).
     pub copies: Vec<FileId>,
     pub look_alikes: Vec<FileId>,
+}
+
+impl From<Scanned> for Candidate {
+    fn from(file: Scanned) -> Self {
+        Self {
+            id: file.id,
+            class: file.class,
+            scan: file.scan,
+            score: file.score,
+            ..Self::default()
+        }
+    }
 }
 
 impl Candidate {

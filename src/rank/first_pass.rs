@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::candidate::Candidate;
+use super::candidate::Scanned;
 use super::clues::Sought;
 use super::path_signals::PathMeasurer;
 use super::scan::Tally;
@@ -18,25 +18,24 @@ use crate::workspace::FileId;
 const DENSITY_PADDING_WORDS: f32 = 300.0;
 
 /// The candidates, best first.
-pub(super) fn candidates(corpus: &Corpus, sought: Sought, tallies: &[Tally]) -> Vec<Candidate> {
+pub(super) fn candidates(corpus: &Corpus, sought: Sought, tallies: &[Tally]) -> Vec<Scanned> {
     let paths = PathMeasurer::new(sought.query);
-    let mut candidates: Vec<Candidate> = (0..tallies.len())
-        .into_par_iter()
-        .map(FileId)
-        .filter(|&id| !tallies[id.0].counts.is_empty() && corpus.inventory[id].bytes > 0)
-        .map(|id| {
-            let mut candidate = Candidate {
-                id,
-                class: corpus.class(id),
-                scan: signals_of_counts(&tallies[id.0], sought.weights),
-                family: Language::by_name(corpus.path(id)).family,
-                ..Candidate::default()
-            };
-            paths.measure(&mut candidate, corpus.path(id));
-            candidate.scan.frame = sought.frames.weight_in(id, |_| true);
-            candidate
-        })
-        .collect();
+    let has_terms =
+        |id: &FileId| !tallies[id.0].counts.is_empty() && corpus.inventory[*id].bytes > 0;
+    let ids: Vec<FileId> = (0..tallies.len()).map(FileId).filter(has_terms).collect();
+    let measure = |id: FileId| {
+        let mut file = Scanned {
+            id,
+            class: corpus.class(id),
+            language: Language::by_name(corpus.path(id)),
+            scan: signals_of_counts(&tallies[id.0], sought.weights),
+            score: 0.0,
+        };
+        paths.measure(&mut file, corpus.path(id));
+        file.scan.frame = sought.frames.weight_in(id, |_| true);
+        file
+    };
+    let mut candidates: Vec<Scanned> = ids.into_par_iter().map(measure).collect();
     make_relative(&mut candidates, |file| &mut file.scan.text);
     make_relative(&mut candidates, |file| &mut file.scan.headline);
     make_relative(&mut candidates, |file| &mut file.scan.pairs);
@@ -50,27 +49,20 @@ pub(super) fn candidates(corpus: &Corpus, sought: Sought, tallies: &[Tally]) -> 
         let place = densities.partition_point(|&denser| denser > density(file));
         file.scan.place = (place as f32).ln_1p() / 3.0;
         if file.class == Class::Source {
-            file.scan.language = languages[&file.family];
+            file.scan.language = languages[&file.language.family];
         }
         file.score = file.scan.score(&weights);
     });
-    sorted_best_first(candidates)
+    candidates.par_sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(a.id.cmp(&b.id)));
+    candidates
 }
 
-/// Sorts places and not candidates, which are large to move.
-fn sorted_best_first(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
-    let mut order: Vec<usize> = (0..candidates.len()).collect();
-    order.par_sort_unstable_by(|&a, &b| Candidate::best_first(&candidates[a], &candidates[b]));
-    let taken = order.iter().map(|&at| std::mem::take(&mut candidates[at]));
-    taken.collect()
-}
-
-fn density(file: &Candidate) -> f32 {
+fn density(file: &Scanned) -> f32 {
     file.scan.text + file.scan.headline
 }
 
 /// Highest first. Copies of a file have one density, and so take up one place.
-fn distinct_densities_of_source(candidates: &[Candidate]) -> Vec<f32> {
+fn distinct_densities_of_source(candidates: &[Scanned]) -> Vec<f32> {
     let source = candidates.iter().filter(|file| file.class == Class::Source);
     let mut densities: Vec<f32> = source.map(density).collect();
     densities.par_sort_unstable_by(|a, b| b.total_cmp(a));
@@ -105,10 +97,11 @@ fn signals_of_counts(tally: &Tally, term_weights: &TermWeights) -> ScanSignals {
 }
 
 /// For each family of languages, the logarithm of its share of the source files.
-fn shares_of_languages(candidates: &[Candidate]) -> FxHashMap<Option<&'static str>, f32> {
+fn shares_of_languages(candidates: &[Scanned]) -> FxHashMap<Option<&'static str>, f32> {
     let mut shares = FxHashMap::<_, f32>::default();
     for file in candidates {
-        *shares.entry(file.family).or_insert(1.0) += f32::from(file.class == Class::Source);
+        *shares.entry(file.language.family).or_insert(1.0) +=
+            f32::from(file.class == Class::Source);
     }
     let most = shares.values().copied().fold(1.0, f32::max);
     for share in shares.values_mut() {

@@ -39,7 +39,7 @@ mod units;
 mod verbatim;
 mod weights;
 
-pub use candidate::Candidate;
+pub use candidate::{Candidate, Scanned};
 pub use confidence::STRONG;
 pub use fold::{Group, MIN_LOOK_ALIKES};
 pub use matched_file::MatchedFile;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use super::candidate::Candidate;
+use super::candidate::Scanned;
 use super::query::Query;
 use super::signals::ScanSignals;
 use crate::code::Class;
@@ -38,7 +38,7 @@ impl<'a> PathMeasurer<'a> {
         }
     }
 
-    pub fn measure(&self, file: &mut Candidate, path: &Path) {
+    pub fn measure(&self, file: &mut Scanned, path: &Path) {
         let signals = &mut file.scan;
         if signals.name_share > 0.0 {
             signals.spelled_path = self.spelled.agreement(path);
@@ -54,23 +54,23 @@ impl<'a> PathMeasurer<'a> {
             Class::Configuration => signals.data = 1.0,
             Class::Data => signals.data = RECORDS_OVER_CONFIGURATION,
             Class::Derived => signals.derived = 1.0,
-            Class::Source => measure_source(path, signals),
+            Class::Source => measure_source(path, file.language, signals),
         }
     }
 }
 
 /// What kind of source it is.
-fn measure_source(path: &Path, signals: &mut ScanSignals) {
+fn measure_source(path: &Path, language: &Language, signals: &mut ScanSignals) {
     let extension = path.extension().and_then(|it| it.to_str());
     // A file with no extension may be a script.
-    let is_unknown = Language::by_name(path).purpose == Purpose::Unknown && extension.is_some();
+    let is_unknown = language.purpose == Purpose::Unknown && extension.is_some();
     signals.other = is_unknown.into();
     signals.header = syntax::is_header(path).into();
     signals.view = extension
         .is_some_and(|it| VIEW_EXTENSIONS.contains(&it))
         .into();
-    for directory in path.parent().into_iter().flatten() {
-        match directory.to_str().unwrap_or_default() {
+    for directory in path.to_str().unwrap_or_default().rsplit('/').skip(1) {
+        match directory {
             "src" | "lib" => signals.in_src = 1.0,
             "script" | "scripts" | "tools" | "contrib" | "xtask" | "ci" => signals.tooling = 1.0,
             "migrations" | "migrate" | "legacy" | "deprecated" => signals.outdated = 1.0,

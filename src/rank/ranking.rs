@@ -5,7 +5,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Scanned};
 use super::clues::Clues;
 use super::first_pass;
 use super::fold::{self, Group};
@@ -47,7 +47,7 @@ pub struct Ranking {
     /// The files that were reranked, best first, with their copies folded under them.
     pub best: Vec<Candidate>,
     /// The other candidates, best first. Their scores compare only with each other.
-    pub rest: Vec<Candidate>,
+    pub rest: Vec<Scanned>,
     /// Those of the first files of `best`.
     pub units: UnitRanking,
     pub(super) clues: Clues,
@@ -104,7 +104,10 @@ impl Ranking {
         let mut count = RERANKED_FILES;
         loop {
             let places = places_to_rerank(&self.rest, count);
-            let mut files: Vec<_> = places.iter().map(|&at| self.rest[at].clone()).collect();
+            let mut files: Vec<_> = places
+                .iter()
+                .map(|&at| Candidate::from(self.rest[at]))
+                .collect();
             reranker.rerank(&mut files);
             let groups = self.fold(corpus, files.iter().map(|file| file.id), cancel);
             if groups.len() >= MIN_DISTINCT_FILES || count >= self.rest.len() || cancel.is_raised()
@@ -207,14 +210,14 @@ impl Ranking {
 }
 
 /// The first `count` of `candidates`, and the best few tests after them.
-fn places_to_rerank(candidates: &[Candidate], count: usize) -> Vec<usize> {
+fn places_to_rerank(candidates: &[Scanned], count: usize) -> Vec<usize> {
     let count = count.min(candidates.len());
     let tests = (count..candidates.len()).filter(|&at| candidates[at].class == Class::Test);
     (0..count).chain(tests.take(RERANKED_TESTS)).collect()
 }
 
 /// `places` are in order.
-fn remove_places(candidates: &mut Vec<Candidate>, places: &[usize]) {
+fn remove_places(candidates: &mut Vec<Scanned>, places: &[usize]) {
     let mut at = 0;
     candidates.retain(|_| {
         at += 1;

@@ -12,8 +12,7 @@ pub(super) fn listing(ranked: &Ranked, exact: &Exact, wanted_files: Option<usize
     let ranking = &ranked.ranking;
     let confidence = exact.confidence().unwrap_or(ranking.confidence());
     let mut listing = Listing::default();
-    let files = ranking.best.iter().chain(&ranking.rest);
-    let files = files.map(|file| Odds {
+    let files = ranking.best.iter().map(|file| Odds {
         id: file,
         probability: file.probability,
     });
@@ -22,6 +21,11 @@ pub(super) fn listing(ranked: &Ranked, exact: &Exact, wanted_files: Option<usize
             .files
             .push(ListedFile::unjudged(file, local_score(file.probability)));
     }
+    let still_wanted = wanted_files.map_or(0, |wanted| wanted - listing.files.len());
+    let further = ranking.rest.iter().take(still_wanted);
+    listing
+        .files
+        .extend(further.map(|file| ListedFile::alone(file.id)));
     let units = ranking.units.best().map(|unit| Odds {
         id: unit.id,
         probability: unit.probability,
