@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use encoding_rs::Encoding;
 
 use crate::paths;
 
@@ -56,16 +57,18 @@ impl PathArgs {
     }
 }
 
-/// A list with NULs is taken byte for byte, as `find -print0` means it. Any other is text.
+/// Names are taken byte for byte, unless a BOM says that the list is text in some encoding.
 fn split(list: &[u8]) -> Vec<PathBuf> {
-    let text = encoding_rs::UTF_8.decode(list).0;
-    if text.contains('\0') {
-        let named = list.split(|&byte| byte == 0).filter(|it| !it.is_empty());
-        named.map(|path| paths::from_bytes(path).into()).collect()
+    let decoded = Encoding::for_bom(list).map(|(encoding, _)| encoding.decode(list).0);
+    let list = decoded.as_deref().map_or(list, str::as_bytes);
+    let names: Vec<&[u8]> = if list.contains(&0) {
+        list.split(|&byte| byte == 0).collect()
     } else {
-        text.lines()
-            .filter(|it| !it.is_empty())
-            .map(Into::into)
+        let lines = list.split(|&byte| byte == b'\n');
+        lines
+            .map(|line| line.strip_suffix(b"\r").unwrap_or(line))
             .collect()
-    }
+    };
+    let names = names.into_iter().filter(|name| !name.is_empty());
+    names.map(|name| paths::from_bytes(name).into()).collect()
 }

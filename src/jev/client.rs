@@ -47,6 +47,12 @@ pub struct Usage {
     losses_in_a_row: u32,
 }
 
+impl Usage {
+    fn has_answers(&self) -> bool {
+        self.successes + self.cache_hits > 0
+    }
+}
+
 pub struct ClientSettings {
     pub endpoint: Endpoint,
     pub cache: Option<Cache>,
@@ -212,7 +218,7 @@ impl Client {
                 .learned()
                 .is_some_and(|bytes| bytes > MIN_CAPACITY);
             let fits_nothing =
-                failure.fault == Fault::TooLarge && self.usage().successes == 0 && !has_a_size;
+                failure.fault == Fault::TooLarge && !self.usage().has_answers() && !has_a_size;
             if fits_nothing {
                 self.note_loss(&failure, MISFITS_TO_SURRENDER);
             }

@@ -51,6 +51,8 @@ pub struct Beliefs<'a> {
     previews: Background,
     sketches: Background,
     bodies: Background,
+    /// The mean answer to "should it be read first?", as log-odds. Only a difference from it counts.
+    usual_priority: f64,
     /// By what all that was said of a file and its units multiplies its odds.
     file_factors: BTreeMap<FileId, f64>,
 }
@@ -70,6 +72,11 @@ impl<'a> Beliefs<'a> {
         // Previews are the most, so the other kinds are expected to be answered as they are.
         let of_previews = Background::of(&previews, Background::EXPECTED);
         let of_bodies = Background::beside(&bodies, of_previews);
+        let priorities: Vec<f64> = verdicts
+            .files
+            .values()
+            .filter_map(|it| it.priority.log_odds())
+            .collect();
         let mut beliefs = Self {
             verdicts,
             worth: Worth::unknown()
@@ -78,6 +85,7 @@ impl<'a> Beliefs<'a> {
             previews: of_previews,
             sketches: Background::beside(&sketches, of_previews),
             bodies: of_bodies,
+            usual_priority: priorities.iter().sum::<f64>() / priorities.len().max(1) as f64,
             file_factors: BTreeMap::new(),
         };
         let factors = (verdicts.files.iter()).map(|(&id, file)| (id, beliefs.weigh_file(id, file)));
@@ -215,7 +223,9 @@ impl<'a> Beliefs<'a> {
             .map(|&it| priors.share(it) * self.unit_factor(it));
         let by_units = (1.0 - asked).max(0.0) + by_asked.sum::<f64>();
         let by_preview = self.preview_factor(id);
-        let by_priority = (PRIORITY_WEIGHT * file.priority.log_odds().unwrap_or(0.0)).exp();
+        let by_priority = (file.priority.log_odds()).map_or(1.0, |it| {
+            (PRIORITY_WEIGHT * (it - self.usual_priority)).exp()
+        });
         allowing_for_oversight(by_preview * allowing_for_oversight(by_units) * by_priority)
     }
 }

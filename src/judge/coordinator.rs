@@ -38,12 +38,7 @@ impl Judge {
         };
         coordinator.search();
         if coordinator.is_void {
-            coordinator.is_void = false;
-            coordinator.planner = Planner::new(corpus, ranking, self.plan, cancel);
-            coordinator
-                .planner
-                .ledger
-                .deduct(self.client.usage().input_tokens);
+            coordinator.start_again(Planner::new(corpus, ranking, self.plan, cancel));
             coordinator.search();
         }
         coordinator.planner.into_verdicts()
@@ -58,7 +53,17 @@ struct Coordinator<'a> {
     is_void: bool,
 }
 
-impl Coordinator<'_> {
+impl<'a> Coordinator<'a> {
+    /// What was answered is forgotten. What was spent is not, nor a failure that stops all requests.
+    fn start_again(&mut self, planner: Planner<'a>) {
+        let void = std::mem::replace(&mut self.planner, planner);
+        self.is_void = false;
+        self.planner.ledger.deduct(self.client.usage().input_tokens);
+        if self.client.halt().is_raised() {
+            self.planner.verdicts.failures = void.verdicts.failures;
+        }
+    }
+
     fn search(&mut self) {
         self.run_passes();
         self.planner.ledger.release_reserve();

@@ -56,6 +56,9 @@ impl Ledger {
 
     /// For what was spent before it was opened.
     pub fn deduct(&mut self, tokens: Tokens) {
+        self.reserve = self
+            .reserve
+            .saturating_sub(tokens.saturating_sub(self.left));
         self.left = self.left.saturating_sub(tokens);
     }
 

@@ -71,8 +71,20 @@ impl Ranking {
 
     /// Whether a word that is nowhere has a capital that no start of a sentence explains: `OAuth`, `PDF`.
     fn lacks_a_proper_name(&self) -> bool {
-        let is_proper =
-            |word: &str| word.starts_with(char::is_uppercase) && !self.query.text.starts_with(word);
+        let opens_sentence = |word: &str| {
+            let before = self
+                .query
+                .text
+                .split(word)
+                .next()
+                .unwrap_or_default()
+                .trim_end();
+            before.is_empty() || before.ends_with(['.', '?', '!'])
+        };
+        let is_proper = |word: &str| {
+            let has_later_capital = word.chars().skip(1).any(char::is_uppercase);
+            word.starts_with(char::is_uppercase) && (has_later_capital || !opens_sentence(word))
+        };
         self.missing_words().into_iter().any(is_proper)
     }
 }

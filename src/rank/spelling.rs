@@ -18,7 +18,8 @@ use crate::workspace::FileId;
 /// The project's words are taken from this much of its likeliest text, so that a large tree is not
 /// read twice.
 const SAMPLE_BYTES: u64 = 1_500_000;
-const MAX_SAMPLED_FILE_BYTES: u64 = SAMPLE_BYTES / 4;
+/// Larger files come last, so that a few of them do not fill the sample.
+const SMALL_FILE_BYTES: u64 = SAMPLE_BYTES / 4;
 const MIN_WORD_BYTES: usize = 4;
 const MIN_LIKENESS: f64 = 0.94;
 const MAX_NEAREST: usize = 2;
@@ -47,8 +48,15 @@ impl Ranking {
         let source = corpus.inventory.top().files();
         let files = best.chain(source.filter(|&file| corpus.class(file) == Class::Source));
         let mut bytes = 0;
+        let is_small = |file: &FileId| corpus.inventory[*file].bytes <= SMALL_FILE_BYTES;
+        let large = self
+            .best
+            .iter()
+            .map(|file| file.id)
+            .filter(|file| !is_small(file));
         files
-            .filter(|&file| corpus.inventory[file].bytes <= MAX_SAMPLED_FILE_BYTES)
+            .filter(is_small)
+            .chain(large)
             .take_while(|&file| {
                 bytes += corpus.inventory[file].bytes;
                 bytes <= SAMPLE_BYTES

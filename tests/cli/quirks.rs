@@ -255,3 +255,30 @@ fn a_model_that_changes_with_every_reply_is_a_failure() {
         .exits(2);
     assert!(run.says("its model keeps changing"), "{run:?}");
 }
+
+#[test]
+fn a_model_that_refuses_without_counts_gives_the_same_result_again() {
+    let server = small_model(|_| json!({"error": "too large"}));
+    let project = large_project().judged_by(&server);
+    for _ in 0..2 {
+        let report = project.search(&[QUESTION, "--thorough", "--concurrency=1"]);
+        assert_eq!(report.selected(), ["Backoff.retry_delay"]);
+    }
+}
+
+#[test]
+fn a_change_of_model_does_not_hide_a_refusal_in_the_same_round() {
+    let server = Server::faulty(finds_needle, |request| {
+        let mut reply = request.answered_by(finds_needle);
+        reply["model"] = format!("jev-{}", request.number).into();
+        if request.number < 2 {
+            Act::status(200, reply)
+        } else {
+            Act::status(402, "{}")
+        }
+    });
+    let report = large_project()
+        .judged_by(&server)
+        .search_exiting(2, &[QUESTION, "--thorough", "--concurrency=1"]);
+    assert_eq!(report.issues(), ["no_credit"]);
+}

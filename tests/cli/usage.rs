@@ -239,3 +239,12 @@ fn an_empty_list_of_paths_never_means_the_current_directory() {
     }
     project.jg(&["-", "--paths-from=-"]).refuses("not both");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_listed_name_need_not_be_utf8() {
+    let project = Sandbox::project();
+    project.write(jg::paths::from_bytes(b"caf\xe9.py"), "retry = 1\n");
+    let run = project.jg_with_stdin(&["retry", "-l", "--paths-from=-"], b"caf\xe9.py\n");
+    assert_eq!(run.exits(0).stdout, "caf\\xe9.py\n");
+}
