@@ -1,6 +1,7 @@
 //! Turns the scope options into the policy of what may be read.
 
 use std::env;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -39,7 +40,10 @@ pub(super) fn policy(scope: &ScopeArgs) -> Result<Policy> {
 /// The current directory, if it is the home directory or one above that. Such a place is searched
 /// on someone else's behalf only if it is named.
 pub(super) fn too_wide_directory() -> Result<Option<String>> {
-    let here = env::current_dir().context("cannot find the current directory")?;
+    // On Windows only two canonical paths can be compared.
+    let here = Path::new(".")
+        .canonicalize()
+        .context("cannot find the current directory")?;
     let home = folders::home().and_then(|home| home.canonicalize().ok());
     let is_too_wide = here.parent().is_none() || home.is_some_and(|home| home.starts_with(&here));
     Ok(is_too_wide.then(|| here.display().to_string()))
