@@ -103,18 +103,12 @@ impl<'a> Planner<'a> {
         let beliefs = &Beliefs::new(verdicts);
         let mut round = Round::new(&mut self.ledger, prompts::preamble(&self.query));
         match kind {
-            RoundKind::Opening(shares) => {
-                files::offer_previews(
-                    context,
-                    verdicts,
-                    Breadth::Opening,
-                    shares.files,
-                    &mut round,
-                );
-                declarations::offer(context, beliefs, &files_to_read, shares, &mut round);
-            }
-            RoundKind::Stages(shares) => {
-                files::offer_previews(context, verdicts, self.breadth, shares.files, &mut round);
+            RoundKind::Opening(shares) | RoundKind::Stages(shares) => {
+                let breadth = match kind {
+                    RoundKind::Opening(_) => Breadth::Opening,
+                    _ => self.breadth,
+                };
+                files::offer_previews(context, verdicts, breadth, shares.files, &mut round);
                 declarations::offer(context, beliefs, &files_to_read, shares, &mut round);
                 directories::offer(context, verdicts, shares.directories, &mut round);
             }

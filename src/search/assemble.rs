@@ -13,7 +13,7 @@ use crate::code::Audience;
 use crate::code::excerpt::{self, Excerpt, SourceLine};
 use crate::code::references::Relation;
 use crate::jev::Client;
-use crate::judge::{Beliefs, Shortfall, Verdicts};
+use crate::judge::{Shortfall, Verdicts};
 use crate::lines::Span;
 use crate::rank::{MatchedFile, STRONG};
 use crate::report::{
@@ -58,7 +58,7 @@ impl Findings<'_> {
         let stop = cancel.reason().copied();
         let issues = notices::issues(corpus, self.verdicts, &changed, stop);
         let stats = self.stats();
-        let confidence = (!files.is_empty()).then(|| self.confidence(&stats));
+        let confidence = (!files.is_empty()).then_some(listing.confidence);
         let strength = strength(confidence);
         let mut warnings = Vec::from_iter(self.exact.warning());
         warnings.extend(wording::warnings(self.ranked));
@@ -87,15 +87,6 @@ impl Findings<'_> {
             warnings,
             stats,
         }
-    }
-
-    fn confidence(&self, stats: &Stats) -> f32 {
-        self.exact
-            .confidence()
-            .unwrap_or_else(|| match stats.files_judged {
-                0 => self.ranked.ranking.confidence(),
-                _ => Beliefs::new(self.verdicts).confidence(&self.ranked.ranking),
-            })
     }
 
     fn instructions(&self, files: &[ListedFile]) -> Vec<ShownPath> {

@@ -36,6 +36,7 @@ pub(super) fn listing(
     let mut listing = Listing {
         units: units(ranked, beliefs, confidence),
         files: Vec::new(),
+        confidence,
     };
     let files = files_to_list(ranked, beliefs, &listing, wanted_files);
     listing.files = fold(ranked, beliefs, &files);
@@ -85,9 +86,13 @@ fn score<Id: Ord>(belief: &Belief<Id>, has_passed: bool) -> f32 {
     if !has_passed {
         return local_score(belief.probability());
     }
-    let softened = 1.0 / (1.0 + (-belief.log_odds / SOFTENING).exp());
+    let softened = Belief {
+        id: (),
+        log_odds: belief.log_odds / SOFTENING,
+    };
     let lowest = PASS + MARGIN;
-    (lowest + (1.0 - lowest) * softened as f32).max(local_score(belief.probability()) - MARGIN)
+    (lowest + (1.0 - lowest) * softened.probability())
+        .max(local_score(belief.probability()) - MARGIN)
 }
 
 /// Best first: the likeliest, the admitted, those with a listed unit, and those whose question failed.

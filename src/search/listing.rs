@@ -14,6 +14,8 @@ pub(super) struct Listing {
     /// Best first.
     pub files: Vec<ListedFile>,
     pub units: Vec<ListedUnit>,
+    /// That one of the first three units is the answer.
+    pub confidence: f32,
 }
 
 #[derive(Debug)]

@@ -11,7 +11,10 @@ use crate::rank::STRONG;
 pub(super) fn listing(ranked: &Ranked, exact: &Exact, wanted_files: Option<usize>) -> Listing {
     let ranking = &ranked.ranking;
     let confidence = exact.confidence().unwrap_or(ranking.confidence());
-    let mut listing = Listing::default();
+    let mut listing = Listing {
+        confidence,
+        ..Listing::default()
+    };
     let files = ranking.best.iter().map(|file| Odds {
         id: file,
         probability: file.probability,
