@@ -106,6 +106,13 @@ impl Text {
         self.starts()[line - 1] as usize..end
     }
 
+    /// Each line's bytes, without its LF.
+    pub fn line_spans(&self) -> impl Iterator<Item = Span> {
+        let pairs = self.starts().windows(2);
+        let all_but_last = pairs.map(|pair| pair[0] as usize..pair[1] as usize - 1);
+        all_but_last.chain([self.line_span(self.line_count())])
+    }
+
     /// A line's bytes and one more, so that even a blank line overlaps what holds it.
     pub fn line_with_end(&self, line: usize) -> Span {
         let span = self.line_span(line);

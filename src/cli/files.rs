@@ -13,7 +13,7 @@ use crate::workspace::{MAX_ENTRIES, Workspace};
 
 pub(super) fn run(args: FilesArgs) -> Result<Exit> {
     let workspace = Workspace::open(&args.paths.all()?, scope::policy(&args.scope)?)?;
-    scope::start_pool()?;
+    scope::join_pool()?;
     let (inventory, _) = workspace.walk(|| (), &Cancel::default());
     let names = PathsToName {
         eligible: args.list,

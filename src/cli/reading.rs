@@ -140,7 +140,7 @@ fn prepare(scope: &ScopeArgs, output: &OutputArgs) -> Result<(Access, Options)> 
         policy: scope::policy(scope)?,
     };
     let options = output::options(output)?;
-    scope::start_pool()?;
+    scope::join_pool()?;
     Ok((access, options))
 }
 

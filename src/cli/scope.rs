@@ -4,6 +4,7 @@ use std::env;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use rayon::ThreadPoolBuilder;
 
 use super::args::ScopeArgs;
 use super::folders;
@@ -51,6 +52,14 @@ pub(super) fn too_wide_directory() -> Result<Option<String>> {
 
 /// Starts the pool that reads and ranks, so that a lack of threads is an error and not a panic.
 pub(super) fn start_pool() -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new();
+    start(ThreadPoolBuilder::new())
+}
+
+/// The same, with this thread as one of the pool's. That saves waking another for each stage.
+pub(super) fn join_pool() -> Result<()> {
+    start(ThreadPoolBuilder::new().use_current_thread())
+}
+
+fn start(pool: ThreadPoolBuilder) -> Result<()> {
     pool.build_global().context("cannot start threads")
 }

@@ -42,7 +42,7 @@ pub(super) fn run(args: SearchArgs) -> Result<Exit> {
     let query = searcher.query(&read_question(&question)?)?;
     let workspace = (searcher.workspace(&args.paths.all()?))
         .map_err(|error| with_hint_to_quote(error, &query.text, &args.paths.typed))?;
-    scope::start_pool()?;
+    scope::join_pool()?;
 
     if args.dry_run {
         let forecast =

@@ -95,6 +95,10 @@ impl Corpus {
         kept.or_else(|| self.read(id))
     }
 
+    pub fn is_open(&self, id: FileId) -> bool {
+        self.lock().recent.get(id).is_some()
+    }
+
     /// The hash of the text that a file was opened with, if it was opened.
     pub fn hash(&self, id: FileId) -> Option<blake3::Hash> {
         let kept = self.lock().recent.get(id);

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::secrets::{Audience, MASK, Secrets};
+use super::secrets::{Audience, FileSecrets, MASK, mask};
 use crate::cancel::Cancel;
-use crate::lines::{Span, Text, join_spans, line_around};
+use crate::lines::{Span, Text, join_spans, line_around, overlapping};
 use crate::syntax::shape::MAX_LINE_BYTES;
 use crate::syntax::{Cancelled, Language, Name, Outline, RegionKind, SymbolId, Unit};
 use crate::workspace::{FileId, content_hash};
@@ -57,17 +57,11 @@ pub struct SourceFile {
     pub text: Text,
     masks_secrets: bool,
     hash: OnceLock<blake3::Hash>,
-    secrets: OnceLock<Secrets>,
+    secrets: OnceLock<FileSecrets>,
+    withheld: OnceLock<Vec<Span>>,
     rough_outline: OnceLock<Arc<Outline>>,
     outline: OnceLock<Arc<Outline>>,
-    partial_outline: Mutex<Option<PartialOutline>>,
-}
-
-#[derive(Debug)]
-struct PartialOutline {
-    outline: Arc<Outline>,
-    /// The spans that it was parsed for.
-    wanted: Vec<Span>,
+    partial_outline: Mutex<Option<Arc<Outline>>>,
 }
 
 impl SourceFile {
@@ -80,6 +74,7 @@ impl SourceFile {
             masks_secrets,
             hash: OnceLock::new(),
             secrets: OnceLock::new(),
+            withheld: OnceLock::new(),
             rough_outline: OnceLock::new(),
             outline: OnceLock::new(),
             partial_outline: Mutex::new(None),
@@ -111,7 +106,8 @@ impl SourceFile {
 
     /// The text of `span`, as `audience` may see it.
     pub fn masked(&self, span: Span, audience: Audience) -> Cow<'_, str> {
-        self.secrets().mask(self.text.as_str(), span, audience)
+        let hidden = self.hidden_in(&span, audience);
+        mask(self.text.as_str(), span, &hidden)
     }
 
     /// A symbol's label, as `audience` may see it. A title or a heading can hold a secret.
@@ -132,7 +128,7 @@ impl SourceFile {
             qualifiers.any(|it| written.contains(it) && !before.contains(it))
         };
         if names.any(|name| {
-            self.secrets().are_in(&name.span, audience)
+            !self.hidden_in(&name.span, audience).is_empty()
                 || !name.qualifiers.is_empty() && has_secret_qualifier(name)
         }) {
             MASK
@@ -170,36 +166,39 @@ impl SourceFile {
             .partial_outline
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
-        let (known, mut wanted) = match &*partial {
-            Some(partial) => (Arc::clone(&partial.outline), partial.wanted.clone()),
-            None => (self.rough_outline(), Vec::new()),
-        };
-        if spans.iter().all(|span| known.is_parsed(span)) {
-            return Ok(known);
-        }
-        wanted.extend_from_slice(spans);
-        let wanted = join_spans(wanted, 0);
         let rough = self.rough_outline();
-        let Some(outline) = rough.parse_around(&wanted, self.language, &self.text) else {
+        let known = partial.as_ref().unwrap_or(&rough);
+        let unparsed = spans.iter().filter(|span| !known.is_parsed(span));
+        let wanted = join_spans(unparsed.cloned().collect(), 0);
+        if wanted.is_empty() {
+            return Ok(Arc::clone(known));
+        }
+        let Some(mut outline) = rough.parse_around(&wanted, self.language, &self.text) else {
             return self.outline(cancel);
         };
-        let outline = Arc::new(outline);
-        *partial = Some(PartialOutline {
-            outline: Arc::clone(&outline),
-            wanted,
-        });
-        Ok(outline)
+        if let Some(earlier) = &*partial {
+            outline = outline.filled_in_from(earlier, self.language, &self.text);
+        }
+        Ok(Arc::clone(partial.insert(Arc::new(outline))))
     }
 
-    fn secrets(&self) -> &Secrets {
-        self.secrets.get_or_init(|| {
-            let mut secrets = Secrets::default();
-            if self.masks_secrets {
-                secrets = Secrets::find(self.text.as_str(), self.language);
-            }
-            let withheld = self.language.withheld(&self.text).into_iter();
-            secrets.add(withheld.flat_map(|span| self.text.rows(span, usize::MAX / 2)));
-            secrets
+    /// What `audience` may not see of `span`, in order and apart. None of it crosses a line.
+    fn hidden_in(&self, span: &Span, audience: Audience) -> Vec<Span> {
+        let mut hidden = overlapping(self.withheld(), span).to_vec();
+        if self.masks_secrets {
+            let new = || FileSecrets::new(self.text.as_str(), self.language);
+            let secrets = self.secrets.get_or_init(new);
+            hidden.extend(secrets.within(&self.text, span, audience));
+        }
+        join_spans(hidden, 0)
+    }
+
+    /// The lines that are no source, such as a notebook's outputs.
+    fn withheld(&self) -> &[Span] {
+        self.withheld.get_or_init(|| {
+            let parts = self.language.withheld(&self.text).into_iter();
+            let lines = parts.flat_map(|span| self.text.rows(span, usize::MAX / 2));
+            join_spans(lines.filter(|line| !line.is_empty()).collect(), 0)
         })
     }
 }

@@ -2,11 +2,10 @@
 //! and files that look alike.
 
 use std::cell::OnceCell;
-use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scan::Tally;
 use crate::code::SourceFile;
@@ -217,7 +216,12 @@ impl Shape {
     fn of(file: &SourceFile) -> Self {
         let lines = clip(file.text.as_str(), COMPARED_BYTES).lines();
         let code = lines.filter(|line| !file.language.lexicon.is_comment_line(line));
-        Self(code.filter_map(hash_of_shape).collect())
+        // Collected first, so that the set is made at its full size.
+        Self(
+            Vec::from_iter(code.filter_map(hash_of_shape))
+                .into_iter()
+                .collect(),
+        )
     }
 
     fn is_like(&self, other: &Self) -> bool {
@@ -226,14 +230,20 @@ impl Shape {
     }
 }
 
+/// The hash of a line's letters outside its strings, if it has any.
 fn hash_of_shape(line: &str) -> Option<u64> {
     // A string that opens a line and is followed by a colon is a key, and part of the shape.
-    let quoted = line.trim_start().strip_prefix('"');
-    let key = quoted.and_then(|rest| Some(rest.split_once("\":")?.0));
-    let outside_strings = line.split(['"', '\'', '`']).step_by(2);
-    let bytes = outside_strings.chain(key).flat_map(str::bytes);
-    let letters: Vec<u8> = bytes.filter(u8::is_ascii_alphabetic).collect();
-    (!letters.is_empty()).then(|| FxBuildHasher.hash_one(letters))
+    let code = line.trim_ascii_start();
+    let key = (code.strip_prefix('"')).and_then(|rest| Some(rest.split_once("\":")?.0));
+    let mut hash = 0u64;
+    let mut is_in_string = false;
+    for byte in key.unwrap_or_default().bytes().chain(code.bytes()) {
+        is_in_string ^= matches!(byte, b'"' | b'\'' | b'`');
+        if byte.is_ascii_alphabetic() && !is_in_string {
+            hash = hash.wrapping_mul(129).wrapping_add(byte.into());
+        }
+    }
+    (hash != 0).then_some(hash)
 }
 
 /// Disjoint sets of numbers, each of which is represented by its least.

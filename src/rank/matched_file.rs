@@ -35,8 +35,8 @@ impl MatchedFile {
     ) -> Self {
         let mut units_with = vec![0.0; query.terms.len()];
         for unit in outline.units() {
-            for found in count_terms(hits_in(&hits, &unit.span)) {
-                units_with[usize::from(found.term)] += 1.0;
+            for term in TermSet::of(hits_in(&hits, &unit.span)).iter() {
+                units_with[usize::from(term)] += 1.0;
             }
         }
         let all_units = outline.units().len() as f32 + 1.0;

@@ -22,6 +22,7 @@ use super::unit_scorer::UnitScorer;
 use super::units::UnitRanking;
 use crate::cancel::Cancel;
 use crate::code::{Class, Corpus, SourceFile, references};
+use crate::syntax::MAX_PARSED_BYTES;
 use crate::workspace::FileId;
 
 /// How many files are reranked. The file sought is among them for 98 bug reports in 100.
@@ -35,6 +36,9 @@ const GROWTH: usize = 4;
 
 /// The units of this many of the best files are ranked. More were not seen to hold more answers.
 const FILES_WITH_UNITS: usize = 12;
+/// Each of them has a share of this by its probability, and a file that is larger is left out. So
+/// 200 KB need one chance in a hundred.
+const OUTLINED_BYTES: f32 = 20e6;
 /// This many of the best units are parsed, and so can be listed.
 pub const MAX_LEADS: usize = 8;
 /// How much a file's units count in its probability, beside its text as a whole.
@@ -79,7 +83,10 @@ impl Ranking {
 
     /// Ranks the units of the best files, and then orders the files again by their units too.
     fn rank_their_units(&mut self, corpus: &Corpus, cancel: &Cancel) {
-        let files = self.best.iter().take(FILES_WITH_UNITS).map(|file| file.id);
+        let files = self.best.iter().take(FILES_WITH_UNITS).enumerate();
+        let files = files
+            .filter(|(place, file)| *place == 0 || is_worth_an_outline(corpus, file))
+            .map(|(_, file)| file.id);
         let scorer = self.unit_scorer(corpus, cancel);
         self.units = scorer.rank(&Vec::from_iter(files), MAX_LEADS);
         let by_both = |file: &Candidate| {
@@ -136,10 +143,12 @@ impl Ranking {
             .collect();
         // Comparing files is the first thing that a cancelled search can do without.
         fold::fold(&files, &|id| {
-            if cancel.is_raised() {
-                None
-            } else {
+            let is_cheap =
+                corpus.inventory[id].bytes <= MAX_PARSED_BYTES as u64 || corpus.is_open(id);
+            if is_cheap && !cancel.is_raised() {
                 corpus.peek(id)
+            } else {
+                None
             }
         })
     }
@@ -207,6 +216,10 @@ impl Ranking {
             self.clues.weights.coverage(TermSet::of(hits))
         })
     }
+}
+
+fn is_worth_an_outline(corpus: &Corpus, file: &Candidate) -> bool {
+    corpus.inventory[file.id].bytes as f32 <= file.probability_by_text * OUTLINED_BYTES
 }
 
 /// The first `count` of `candidates`, and the best few tests after them.

@@ -14,9 +14,9 @@ use super::weights;
 use crate::code::Corpus;
 use crate::syntax::{self, MAX_PARSED_BYTES};
 
-/// In a tree of huge files the rerank would cost more than the scan, so past this many bytes it
-/// reads only small files.
-const MAX_READ_BYTES: u64 = 24 << 20;
+/// In a tree of huge files the rerank would cost more than the scan, so once it has read this many
+/// bytes of large files it reads only small ones.
+const MAX_LARGE_BYTES: u64 = 4 << 20;
 const SMALL_FILE_BYTES: u64 = MAX_PARSED_BYTES as u64 / 4;
 
 /// A file with few definitions shares them by chance, so it is taken to have this many more of its own.
@@ -70,13 +70,13 @@ impl<'a> Reranker<'a> {
     /// `None` for a file that is too large to read again, or is lost.
     fn read_all(&self, files: &[Candidate]) -> Vec<Option<FileText<'a>>> {
         let modules: FxHashSet<&str> = files.iter().map(|file| self.module_of(file)).collect();
-        let mut bytes_so_far = 0;
+        let mut large_bytes = 0;
         let mut affordable = Vec::new();
         for file in files {
             let bytes = self.corpus.inventory[file.id].bytes;
-            let is_affordable = bytes_so_far < MAX_READ_BYTES || bytes <= SMALL_FILE_BYTES;
-            affordable.push(is_affordable.then_some(file.id));
-            bytes_so_far += bytes;
+            let is_small = bytes <= SMALL_FILE_BYTES;
+            affordable.push((is_small || large_bytes < MAX_LARGE_BYTES).then_some(file.id));
+            large_bytes += if is_small { 0 } else { bytes };
         }
         affordable
             .into_par_iter()

@@ -11,7 +11,7 @@ use super::weights;
 use crate::cancel::Cancel;
 use crate::code::{Corpus, SourceFile};
 use crate::lines::Span;
-use crate::syntax::Outline;
+use crate::syntax::{Outline, Unit};
 use crate::workspace::FileId;
 
 /// For a file that was not reranked.
@@ -61,11 +61,12 @@ impl UnitScorer<'_> {
 
     /// For each unit of a file, the probability that it is the one sought if this is the file.
     pub fn probabilities(&self, file: &MatchedFile) -> Vec<f32> {
-        softmax(&Vec::from_iter(self.score(file).map(|unit| unit.score)))
+        let scored = self.score(file, &Vec::from_iter(file.outline.units()));
+        softmax(&Vec::from_iter(scored.iter().map(|unit| unit.score)))
     }
 
-    /// In the order of the file's outline.
-    pub(super) fn score(&self, file: &MatchedFile) -> impl Iterator<Item = Scored> {
+    /// `units` must include all of the file's that have a term.
+    pub(super) fn score(&self, file: &MatchedFile, units: &[&Unit]) -> Vec<Scored> {
         let candidate = self.candidate(file.source.id);
         let handlers = self.best_files.iter().flat_map(|it| &it.handlers);
         let standing = FileStanding {
@@ -74,11 +75,11 @@ impl UnitScorer<'_> {
             handlers: &Vec::from_iter(handlers.cloned()),
         };
         let weights = UnitSignals::weights(weights::UNIT, self.sought.query.wordiness());
-        let measured = UnitMeasurer::new(file, standing, self.sought).measure();
-        measured.into_iter().map(move |signals| Scored {
+        let measured = UnitMeasurer::new(file, standing, self.sought).measure(units);
+        Vec::from_iter(measured.into_iter().map(|signals| Scored {
             score: signals.score(&weights),
             signals,
-        })
+        }))
     }
 
     fn candidate(&self, file: FileId) -> Option<&Candidate> {

@@ -1,6 +1,7 @@
 //! Measures what speaks for each unit of a file.
 
 use memchr::memmem;
+use rustc_hash::FxHashMap;
 
 use super::clues::Sought;
 use super::hits::{Hit, TermSet, best_window, count_terms, hits_in, word_share};
@@ -63,16 +64,12 @@ impl<'a> UnitMeasurer<'a> {
         }
     }
 
-    /// Each unit's signals, in the order of the outline.
-    pub fn measure(mut self) -> Vec<UnitSignals> {
-        let mut all = Vec::new();
-        for (unit, pasted) in self
-            .file
-            .outline
-            .units()
-            .iter()
-            .zip(self.count_pasted_lines())
-        {
+    /// The signals of each of `units`, which must include all that have a term.
+    pub fn measure(mut self, units: &[&Unit]) -> Vec<UnitSignals> {
+        let pasted_lines = self.count_pasted_lines();
+        let mut all = Vec::with_capacity(units.len());
+        for unit in units {
+            let pasted = pasted_lines.get(&unit.span.start).copied().unwrap_or(0.0);
             let mut signals = UnitSignals {
                 file: self.standing.probability.max(f32::MIN_POSITIVE).ln(),
                 file_size: (self.file.source.whole_span().len() as f32).ln_1p() / 4.0,
@@ -206,20 +203,21 @@ impl<'a> UnitMeasurer<'a> {
         }
     }
 
-    /// For each unit, how many of the query's lines it has, letter for letter.
-    fn count_pasted_lines(&self) -> Vec<f32> {
+    /// How many of the query's lines a unit has, letter for letter, by where that unit starts.
+    fn count_pasted_lines(&self) -> FxHashMap<usize, f32> {
         let outline = &self.file.outline;
         let text = self.file.source.text.as_str().as_bytes();
         let lines = self.sought.query.text.lines().map(str::trim);
         let telling =
             lines.filter(|it| it.len() >= MIN_PASTED_LINE_BYTES && !it.contains("import"));
-        let mut counts = vec![0.0; outline.units().len()];
+        let mut counts = FxHashMap::default();
         for line in telling.take(MAX_PASTED_LINES) {
             let places = memmem::find_iter(text, line);
-            let mut units: Vec<usize> = places.filter_map(|at| outline.unit_index_at(at)).collect();
-            units.dedup();
-            for unit in units {
-                counts[unit] += 1.0;
+            let units = places.filter_map(|at| outline.unit_at(at));
+            let mut starts = Vec::from_iter(units.map(|unit| unit.span.start));
+            starts.dedup();
+            for start in starts {
+                *counts.entry(start).or_default() += 1.0;
             }
         }
         counts

@@ -5,10 +5,12 @@
 
 use rayon::prelude::*;
 
+use super::matched_file::MatchedFile;
 use super::signals::{UnitSignals, softmax};
 use super::unit_scorer::{Scored, UnitScorer};
 use crate::code::UnitId;
 use crate::lines::Span;
+use crate::syntax::Unit;
 use crate::workspace::FileId;
 
 /// A reader is taken to look at this many.
@@ -116,22 +118,27 @@ impl UnitScorer<'_> {
         let Some(file) = self.match_around(id, spans) else {
             return Vec::new();
         };
-        // A file may be a candidate for its path alone.
-        let has_terms = file.has_terms_in(&file.source.whole_span());
-        let scored = self.score(&file);
-        let mut units = Vec::new();
-        for (unit, Scored { signals, score }) in file.outline.units().iter().zip(scored) {
-            let id = UnitId::new(id, unit);
-            let is_pointed_at = file.has_terms_in(&unit.span) || signals.frame_line > 0.0;
-            if is_pointed_at || !has_terms {
-                units.push(RankedUnit {
-                    id,
-                    probability: 0.0,
-                    score,
-                    is_parsed: file.outline.is_parsed(&unit.span),
-                    signals,
-                });
-            }
+        let units = self.units_pointed_at(&file);
+        let scored = self.score(&file, &units);
+        let ranked = |(unit, Scored { signals, score }): (&Unit, Scored)| RankedUnit {
+            id: UnitId::new(id, unit),
+            probability: 0.0,
+            is_parsed: file.outline.is_parsed(&unit.span),
+            score,
+            signals,
+        };
+        units.into_iter().zip(scored).map(ranked).collect()
+    }
+
+    /// Those with a term or a line of a stack trace. All, if the file is a candidate for its path alone.
+    fn units_pointed_at<'f>(&self, file: &'f MatchedFile) -> Vec<&'f Unit> {
+        let mut units = Vec::from_iter(file.outline.units());
+        if file.has_terms_in(&file.source.whole_span()) {
+            let frames = self.sought.frames;
+            units.retain(|unit| {
+                file.has_terms_in(&unit.span)
+                    || frames.weight_in(file.source.id, |line| unit.lines.contains(line)) > 0.0
+            });
         }
         units
     }

@@ -150,6 +150,9 @@ impl Findings<'_> {
                 .collect(),
             ..FileReport::default()
         };
+        if units.is_empty() {
+            return report;
+        }
         let spans: Vec<Span> = units.iter().map(|unit| unit.id.span()).collect();
         let Some(file) = self.ranked.scorer().match_around(listed.id, &spans) else {
             return report;

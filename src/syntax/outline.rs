@@ -14,7 +14,7 @@ use super::symbol::{Declaration, Kind, Symbol, SymbolId};
 use super::unit::{self, Unit};
 use super::{nest, rough, tree};
 use crate::cancel::Cancel;
-use crate::lines::{Span, Text, overlaps_any};
+use crate::lines::{Span, Text, overlapping, overlaps_any};
 
 /// A larger file is generated, and parsing it would take longer than the rest of a search.
 pub const MAX_PARSED_BYTES: usize = 1 << 20;
@@ -101,6 +101,20 @@ impl Outline {
         (!parsed.has_errors || outline.agrees_with(self, wanted)).then_some(outline)
     }
 
+    /// This outline, with what it knows only roughly taken from an `earlier` one of the same text.
+    pub fn filled_in_from(&self, earlier: &Self, language: &Language, text: &Text) -> Self {
+        let is_rough_here = |symbol: &&Symbol| !self.is_parsed(&symbol.name.span);
+        let own = self.symbols.iter().filter(|it| !is_rough_here(it));
+        let taken = earlier.symbols.iter().filter(is_rough_here);
+        let mut rough_in_both = Vec::new();
+        for part in &self.rough_parts {
+            let others = overlapping(&earlier.rough_parts, part).iter();
+            rough_in_both.extend(others.map(|it| it.start.max(part.start)..it.end.min(part.end)));
+        }
+        let declarations = own.chain(taken).map(Declaration::from).collect();
+        Self::new(declarations, rough_in_both, language, text)
+    }
+
     fn new(
         found: Vec<Declaration>,
         rough_parts: Vec<Span>,
@@ -165,18 +179,10 @@ impl Outline {
         &self.units
     }
 
-    /// Where among the units the one that holds the byte at `offset` is.
-    pub fn unit_index_at(&self, offset: usize) -> Option<usize> {
-        let index = self.units.partition_point(|unit| unit.span.end <= offset);
-        self.units
-            .get(index)?
-            .span
-            .contains(&offset)
-            .then_some(index)
-    }
-
+    /// The unit that holds the byte at `offset`.
     pub fn unit_at(&self, offset: usize) -> Option<&Unit> {
-        Some(&self.units[self.unit_index_at(offset)?])
+        let index = self.units.partition_point(|unit| unit.span.end <= offset);
+        self.units.get(index).filter(|it| it.span.contains(&offset))
     }
 
     /// The unit that a symbol's name is in. A minor symbol has none, and is made one.
@@ -272,7 +278,7 @@ impl Index<SymbolId> for Outline {
 }
 
 fn declarations_by_shape(grammar: &Grammar, language: &Language, text: &Text) -> Vec<Declaration> {
-    let mut declarations = rough::declarations(text, language.lexicon);
+    let mut declarations = rough::declarations(text, language);
     if !grammar.parses_in_parts {
         let foreign = (grammar.foreign_parts)(text);
         declarations.retain(|it| !overlaps_any(&foreign, &it.name.span));
@@ -349,6 +355,26 @@ mod tests {
             .unwrap();
         assert_eq!(labels(&outline), ["Pool.open", "Pool.drain", "Pool.close"]);
         assert_eq!(outline.symbols[1].lines.start, 7);
+    }
+
+    #[test]
+    fn a_function_that_looks_like_a_call_is_known_by_its_return_type() {
+        let text = Text::new("static void\nOpenPool(int size)\n{\n}\n\nExport(OpenPool)\n".into());
+        let rough = Outline::rough(Language::by_name("a.c".as_ref()), &text);
+        assert_eq!(labels(&rough), ["OpenPool"]);
+    }
+
+    #[test]
+    fn two_parses_of_parts_add_up() {
+        let source = "class A:\n    x = 1\n\nclass B:\n    y = 2\n\nclass C:\n    z = 3\n";
+        let text = Text::new(source.into());
+        let python = Language::by_name("a.py".as_ref());
+        let rough = Outline::rough(python, &text);
+        let around = |line| rough.parse_around(&[text.line_span(line)], python, &text);
+        let both = (around(8).unwrap()).filled_in_from(&around(2).unwrap(), python, &text);
+        assert_eq!(labels(&both), ["A", "A.x", "B", "C", "C.z"]);
+        let is_parsed = [2, 5, 8].map(|line| both.is_parsed(&text.line_span(line)));
+        assert_eq!(is_parsed, [true, false, true]);
     }
 
     #[test]

@@ -102,7 +102,8 @@ impl<'a> Parser<'a> {
                 start = gap.end;
             }
         }
-        parts.retain(|part| !part.is_empty());
+        // The parser slows down with each part, and most are the blank lines between two gaps.
+        parts.retain(|part| !self.text[part.clone()].trim_ascii().is_empty());
         parts.push(start..span.end);
         parts
     }

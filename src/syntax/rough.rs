@@ -1,18 +1,22 @@
 //! Finds declarations from indentation and the shape of lines. It is some fifty times as fast as a
 //! parser, and now and then a few lines off.
 
-use super::lexicon::{Lexicon, RegionKind};
+use super::language::Language;
+use super::lexicon::RegionKind;
 use super::shape::{self, Definition, MAX_LINE_BYTES};
 use super::symbol::{Declaration, Kind, Name};
 use crate::lines::{Span, Text, clip};
 use crate::words::{identifiers, leading_identifier};
 
 /// A declaration ends where the indentation returns to its own.
-pub(super) fn declarations(text: &Text, lexicon: Lexicon) -> Vec<Declaration> {
-    let mut reader = Reader::default();
-    let mut regions = lexicon.regions(text.as_str()).peekable();
-    for number in 1..=text.line_count() {
-        let line = Line::new(text, number);
+pub(super) fn declarations(text: &Text, language: &Language) -> Vec<Declaration> {
+    let mut reader = Reader {
+        is_c: language.has_prototypes(),
+        ..Reader::default()
+    };
+    let mut regions = language.lexicon.regions(text.as_str()).peekable();
+    for span in text.line_spans() {
+        let line = Line::new(text, span);
         let code_start = line.span.start + line.indent;
         while regions.next_if(|it| it.span.end <= code_start).is_some() {}
         match regions.peek() {
@@ -62,11 +66,11 @@ struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    fn new(file: &'a Text, number: usize) -> Self {
-        let text = file.line(number);
+    fn new(file: &'a Text, span: Span) -> Self {
+        let text = &file[span.clone()];
         let code = text.trim_ascii_start();
         Self {
-            span: file.line_span(number),
+            span,
             indent: text.len() - code.len(),
             text,
             code,
@@ -90,6 +94,16 @@ impl<'a> Line<'a> {
     fn opens_with_function_name(&self) -> bool {
         let before_parenthesis = self.code.split_once('(').map(|(name, _)| name.trim_end());
         before_parenthesis.is_some_and(|name| !name.contains(' '))
+    }
+
+    /// After a return type, `Open(int mode)` is a function though it looks like a call.
+    fn function_after_return_type(&self) -> Option<Definition> {
+        let name = 0..leading_identifier(self.text).len();
+        let is_function = self.text[name.end..].starts_with('(') && !self.text.ends_with(';');
+        (is_function && !name.is_empty()).then_some(Definition {
+            kind: Kind::Function,
+            name,
+        })
     }
 
     /// Whether it belongs to the declaration before it, however little it is indented.
@@ -129,6 +143,7 @@ struct Open {
 
 #[derive(Default)]
 struct Reader {
+    is_c: bool,
     found: Vec<Declaration>,
     /// The declarations around the current line, outermost first.
     open: Vec<Open>,
@@ -150,7 +165,7 @@ impl Reader {
         if line.code.is_empty() {
             return;
         }
-        if !line.continues_declaration() {
+        if !self.is_inside_body(line) && !line.continues_declaration() {
             self.close_from(line.indent);
             if self.may_hold_declarations() {
                 let return_type = return_type.filter(|_| line.opens_with_function_name());
@@ -158,7 +173,9 @@ impl Reader {
                 if line.may_be_return_type() {
                     self.return_type = Some(lead_in.unwrap_or(LeadIn::at(line)));
                 }
-                self.open_declaration(line, lead_in);
+                if let Some(definition) = self.definition(line, return_type.is_some()) {
+                    self.open_declaration(definition, line, lead_in);
+                }
             }
         }
         if !line.is_directive() {
@@ -193,6 +210,11 @@ impl Reader {
         })
     }
 
+    /// Most lines are, and need no closer look.
+    fn is_inside_body(&self, line: &Line) -> bool {
+        self.open.last().is_some_and(|it| line.indent > it.indent) && !self.may_hold_declarations()
+    }
+
     /// Ends every open declaration that is indented at least this far.
     fn close_from(&mut self, indent: usize) {
         while let Some(open) = self.open.pop_if(|open| open.indent >= indent) {
@@ -200,12 +222,16 @@ impl Reader {
         }
     }
 
-    fn open_declaration(&mut self, line: &Line, lead_in: Option<LeadIn>) {
-        let Some(Definition { kind, name }) =
-            shape::definition(line.text).or_else(|| test_call(line.text))
-        else {
-            return;
-        };
+    fn definition(&self, line: &Line, follows_return_type: bool) -> Option<Definition> {
+        match shape::definition(line.text) {
+            None if self.is_c && follows_return_type => line.function_after_return_type(),
+            None => test_call(line.text),
+            found => found,
+        }
+    }
+
+    fn open_declaration(&mut self, definition: Definition, line: &Line, lead_in: Option<LeadIn>) {
+        let Definition { kind, name } = definition;
         let bases = if kind.is_type() {
             shape::bases(clip(&line.text[name.start..], MAX_LINE_BYTES))
         } else {

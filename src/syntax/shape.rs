@@ -212,7 +212,21 @@ fn find_definition(line: &str) -> Option<Found<'_>> {
     }
     let is_at_margin = code.len() == line.len();
     let has_modifier = rest.len() < code.len() && !is_variable;
-    assignment(rest, is_at_margin).or_else(|| signature(rest, is_at_margin, has_modifier))
+    assignment(rest, is_at_margin)
+        .or_else(|| table(rest).filter(|_| is_at_margin))
+        .or_else(|| signature(rest, is_at_margin, has_modifier))
+}
+
+/// C's `struct command name[] = {`.
+fn table(code: &str) -> Option<Found<'_>> {
+    let head = code.strip_suffix(" = {")?.split('[').next()?;
+    let is_types_and_name = head
+        .chars()
+        .all(|c| is_identifier_char(c) || " \t*".contains(c));
+    // An attribute such as `__read_mostly` may follow the name.
+    let names = identifiers(head).filter(|it| !head[it.clone()].starts_with("__"));
+    let name = names.last().filter(|_| is_types_and_name)?;
+    Found::some(Kind::Value, &code[name.start..])
 }
 
 /// Whether `next` is a name that `keyword` defines, not a variable's type or the rest of a sentence.
@@ -320,6 +334,7 @@ mod tests {
             "#define name(x) (x)",
             "name :: Int -> Int",
             "name = {",
+            "static const struct command name[] __read_mostly = {",
         ] {
             assert_eq!(defined(line), Some("name"), "{line}");
         }

@@ -29,45 +29,29 @@ pub struct Secrets {
 
 impl Secrets {
     pub fn find(text: &str, language: &Language) -> Self {
-        let mut found = assignments::find(text, language);
-        found.extend(shapes::find(text));
-        found.extend(logins::find(text));
+        let mut found = found_on_lines(text, language);
+        found.extend(shapes::private_keys(text));
+        Self::new(&found)
+    }
+
+    /// All but the private keys.
+    pub(super) fn on_lines(text: &str, language: &Language) -> Self {
+        Self::new(&found_on_lines(text, language))
+    }
+
+    pub(super) fn private_keys(text: &str) -> Self {
+        Self::new(&shapes::private_keys(text))
+    }
+
+    fn new(found: &[Secret]) -> Self {
         Self {
-            sure: spans_of(&found, Certainty::Sure),
-            plausible: spans_of(&found, Certainty::Plausible),
+            sure: spans_of(found, Certainty::Sure),
+            plausible: spans_of(found, Certainty::Plausible),
         }
     }
 
-    /// Hides `spans` too, from everyone. None may cross a line.
-    pub fn add(&mut self, spans: impl Iterator<Item = Span>) {
-        let spans: Vec<Span> = spans.filter(|span| !span.is_empty()).collect();
-        for known in [&mut self.sure, &mut self.plausible] {
-            *known = join_spans([&known[..], &spans].concat(), 0);
-        }
-    }
-
-    /// Whether `span` holds any part of a secret that `audience` may not see.
-    pub fn are_in(&self, span: &Span, audience: Audience) -> bool {
-        !self.within(span, audience).is_empty()
-    }
-
-    /// `text[span]` with a mask for each secret in it, even one that `span` cuts through.
-    pub fn mask<'a>(&self, text: &'a str, span: Span, audience: Audience) -> Cow<'a, str> {
-        let secrets = self.within(&span, audience);
-        if secrets.is_empty() {
-            return Cow::Borrowed(&text[span]);
-        }
-        let mut masked = String::with_capacity(span.len());
-        let mut copied = span.start;
-        for secret in secrets {
-            masked.extend([&text[copied..secret.start.max(copied)], MASK]);
-            copied = secret.end.min(span.end);
-        }
-        masked.push_str(&text[copied..span.end]);
-        Cow::Owned(masked)
-    }
-
-    fn within(&self, span: &Span, audience: Audience) -> &[Span] {
+    /// Those that `audience` may not see and that `span` holds any part of.
+    pub(super) fn within(&self, span: &Span, audience: Audience) -> &[Span] {
         match audience {
             Audience::Caller => overlapping(&self.sure, span),
             Audience::Judge => overlapping(&self.plausible, span),
@@ -75,10 +59,38 @@ impl Secrets {
     }
 }
 
+/// `text[span]` with a mask for each of `secrets`, even one that `span` cuts through.
+pub fn mask<'a>(text: &'a str, span: Span, secrets: &[Span]) -> Cow<'a, str> {
+    if secrets.is_empty() {
+        return Cow::Borrowed(&text[span]);
+    }
+    let mut masked = String::with_capacity(span.len());
+    let mut copied = span.start;
+    for secret in secrets {
+        masked.extend([&text[copied..secret.start.max(copied)], MASK]);
+        copied = secret.end.min(span.end);
+    }
+    masked.push_str(&text[copied..span.end]);
+    Cow::Owned(masked)
+}
+
 /// Masks a text that comes from no file, such as the question.
 pub fn mask_prose(text: &str, audience: Audience) -> Cow<'_, str> {
     let prose = Language::by_name("a.txt".as_ref());
-    Secrets::find(text, prose).mask(text, 0..text.len(), audience)
+    let everything = 0..text.len();
+    let secrets = Secrets::find(text, prose);
+    mask(
+        text,
+        everything.clone(),
+        secrets.within(&everything, audience),
+    )
+}
+
+fn found_on_lines(text: &str, language: &Language) -> Vec<Secret> {
+    let mut found = assignments::find(text, language);
+    found.extend(shapes::tokens(text));
+    found.extend(logins::find(text));
+    found
 }
 
 fn spans_of(secrets: &[Secret], least: Certainty) -> Vec<Span> {

@@ -12,10 +12,12 @@ mod literals;
 mod logins;
 mod masking;
 mod names;
+mod sections;
 mod shapes;
 mod values;
 
 #[cfg(test)]
 mod tests;
 
-pub use masking::{Audience, MASK, Secrets, mask_prose};
+pub use masking::{Audience, MASK, Secrets, mask, mask_prose};
+pub use sections::FileSecrets;

@@ -29,16 +29,21 @@ const MIN_KEY_LINE_BYTES: usize = 24;
 /// Room for `DEK-Info` lines before the key, and for quotes and indentation between its lines.
 const KEY_GAP_BYTES: usize = 160;
 
-pub(super) fn find(text: &str) -> Vec<Secret> {
+/// Issuers' tokens, and random text.
+pub(super) fn tokens(text: &str) -> Vec<Secret> {
     let mut secrets = Vec::new();
     for run in long_runs(text.as_bytes()) {
         find_in_run(text, run, &mut secrets);
     }
-    secrets.extend(private_key_lines(text).into_iter().map(|span| Secret {
+    secrets
+}
+
+pub(super) fn private_keys(text: &str) -> Vec<Secret> {
+    let lines = private_key_lines(text).into_iter();
+    Vec::from_iter(lines.map(|span| Secret {
         span,
         certainty: Certainty::Sure,
-    }));
-    secrets
+    }))
 }
 
 /// A table, since a third of the time that masking takes is spent here.
