@@ -30,11 +30,10 @@ fn choose_from(
     load_saved: impl FnOnce() -> Result<Option<Endpoint>>,
 ) -> Result<Option<Choice>> {
     let given = Given::new(flags, variables);
-    // The file is left alone when it has nothing to add, so that damage to it stops nothing.
-    let saved = if given.is_complete() {
-        None
-    } else {
-        load_saved()?
+    let saved = match load_saved() {
+        // Damage to the file stops nothing that can do without it.
+        Err(_) if given.is_complete() => None,
+        saved => saved?,
     };
     let Some(chosen) = chosen_name(&given, saved.as_ref()) else {
         ensure!(
@@ -51,13 +50,20 @@ fn choose_from(
         value_of(&given.base_url).or(saved.as_ref().map(|saved| &*saved.base_url)),
         value_of(&given.model).or(saved.as_ref().map(|saved| &*saved.model)),
     )?;
-    let key = find_key(&endpoint, given, saved, variables);
+    let usual = if given.is_url_of_unknown_provider {
+        &[]
+    } else {
+        provider.key_variables
+    };
+    let key = (given.key)
+        .or_else(|| saved_key(saved, &endpoint))
+        .or_else(|| usual.iter().find_map(|it| Setting::new(variables(it), it)));
     match &key {
         Some(key) => endpoint
             .set_key(&key.value)
             .with_context(|| format!("bad key in {}", key.source))?,
         None if endpoint.is_loopback => {}
-        None => return Err(missing_key(&endpoint)),
+        None => return Err(missing_key(&endpoint, usual)),
     }
     endpoint.proxy = proxy::choose(&endpoint, variables)?;
     Ok(Some(Choice {
@@ -91,6 +97,9 @@ struct Given {
     base_url: Option<Setting>,
     model: Option<Setting>,
     key: Option<Setting>,
+    /// The URL was given with no provider beside it. It may be anyone's, whichever provider then
+    /// lends it a name, and so does not get the key in that provider's usual variable.
+    is_url_of_unknown_provider: bool,
 }
 
 impl Given {
@@ -100,6 +109,7 @@ impl Given {
             base_url: Setting::new(flags.base_url.as_ref(), "--base-url"),
             model: Setting::new(flags.model.as_ref(), "--model"),
             key: None,
+            is_url_of_unknown_provider: false,
         };
         // The variables describe one provider together. A flag that names another sets them aside.
         if let (Some(by_flag), Some(by_variable)) = (&flags.provider, variables("JG_PROVIDER"))
@@ -117,6 +127,10 @@ impl Given {
                 *setting = Setting::new(variables(name), name);
             }
         }
+        given.is_url_of_unknown_provider = match flags.base_url {
+            Some(_) => given.provider.is_none(),
+            None => given.base_url.is_some() && variables("JG_PROVIDER").is_none(),
+        };
         given
     }
 
@@ -139,32 +153,14 @@ fn chosen_name(given: &Given, saved: Option<&Endpoint>) -> Option<Setting> {
         .or_else(|| Setting::new(Some("custom"), given.base_url.as_ref()?.source))
 }
 
-/// `JG_API_KEY`, else the key that was saved for this very URL, else the provider's usual variable.
-fn find_key(
-    endpoint: &Endpoint,
-    given: Given,
-    saved: Option<Endpoint>,
-    variables: Variables,
-) -> Option<Setting> {
-    if given.key.is_some() {
-        return given.key;
-    }
-    if let Some(saved) = saved
-        && saved.base_url == endpoint.base_url
-        && let Some(key) = saved.key
-    {
-        return Setting::new(Some(key.reveal()), CREDENTIALS_FILE);
-    }
-    // A URL given by itself may be anyone's, though the saved provider has lent it a name.
-    if given.base_url.is_some() && given.provider.is_none() {
-        return None;
-    }
-    let mut usual = endpoint.provider.key_variables.iter();
-    usual.find_map(|name| Setting::new(variables(name), name))
+/// A saved key goes only to the very URL that it was saved for.
+fn saved_key(saved: Option<Endpoint>, endpoint: &Endpoint) -> Option<Setting> {
+    let key = saved.filter(|it| it.base_url == endpoint.base_url)?.key?;
+    Setting::new(Some(key.reveal()), CREDENTIALS_FILE)
 }
 
-fn missing_key(endpoint: &Endpoint) -> anyhow::Error {
-    let variables = match endpoint.provider.key_variables.first() {
+fn missing_key(endpoint: &Endpoint, usual_variables: &[&str]) -> anyhow::Error {
+    let variables = match usual_variables.first() {
         Some(usual) => format!("JG_API_KEY or {usual}"),
         None => "JG_API_KEY".to_owned(),
     };
@@ -216,6 +212,37 @@ mod tests {
         let flags = flags(None, Some("https://other.test/v1"));
         let error = choose_from(&flags, &variables, saved_vercel).err().unwrap();
         assert!(error.to_string().starts_with("no key for vercel"));
+    }
+
+    #[test]
+    fn a_url_in_a_variable_does_not_get_the_key_of_the_provider_in_a_flag() {
+        let variables = of_pairs(&[
+            ("JG_BASE_URL", "https://other.test/v1"),
+            ("AI_GATEWAY_API_KEY", "k"),
+        ]);
+        let choice = choose_from(&flags(Some("vercel"), None), &variables, || Ok(None));
+        assert!(
+            choice
+                .err()
+                .unwrap()
+                .to_string()
+                .starts_with("no key for vercel")
+        );
+    }
+
+    #[test]
+    fn a_key_in_a_variable_goes_to_the_url_that_is_saved_for_its_provider() {
+        let url = "https://gateway.test/v1";
+        let saved = || {
+            Ok(Some(Endpoint::new(
+                Provider::named("vercel")?,
+                Some(url),
+                None,
+            )?))
+        };
+        let variables = of_pairs(&[("JG_PROVIDER", "vercel"), ("JG_API_KEY", "k")]);
+        let choice = choose_from(&flags(None, None), &variables, saved);
+        assert_eq!(choice.unwrap().unwrap().endpoint.base_url, url);
     }
 
     #[test]

@@ -21,6 +21,9 @@ const MAX_ENTRY_BYTES: u64 = 64 << 10;
 /// Entries are spread over folders by their first two hex digits. Each holds its share of the
 /// limit, so that a trim reads 1/256 of the cache.
 const SHARDS: u64 = 256;
+/// An entry's name is a SHA-256 in hex. It has this one until it is written whole.
+const DRAFT_PREFIX: &str = ".jg-draft-";
+const NAME_BYTES: usize = 64;
 /// About one write in this many trims its folder.
 const WRITES_PER_TRIM: u8 = 16;
 
@@ -107,16 +110,17 @@ impl Cache {
         let shard = file.parent().unwrap_or(&self.folder);
         let write = || {
             private::create_folder(shard)?;
-            let mut draft = tempfile::NamedTempFile::new_in(shard)?;
+            let mut draft = tempfile::NamedTempFile::with_prefix_in(DRAFT_PREFIX, shard)?;
             draft.write_all(&serde_json::to_vec(&Entry {
                 time: now(),
                 remembered,
             })?)?;
             draft.persist(file).map(drop).map_err(io::Error::from)
         };
+        let is_broken_link = || self.folder.is_symlink() && !self.folder.exists();
         match write() {
             // `clear` took the folder away meanwhile, and this answer with it.
-            Err(error) if error.kind() == io::ErrorKind::NotFound && !self.folder.is_symlink() => {
+            Err(error) if error.kind() == io::ErrorKind::NotFound && !is_broken_link() => {
                 return Ok(());
             }
             written => written.map_err(unusable)?,
@@ -127,30 +131,33 @@ impl Cache {
         Ok(())
     }
 
-    /// Renames the folder away before deleting it, so that searches under way see all of it or none.
+    /// Deletes the entries and nothing else, since the folder may be a link to one that is shared.
     pub fn clear(&self) -> io::Result<()> {
-        let Ok(folder) = self.folder.canonicalize() else {
-            return Ok(());
-        };
-        let bin = tempfile::Builder::new()
-            .prefix(".jevgrep-cleared-")
-            .tempdir_in(folder.parent().unwrap_or(&folder))?;
-        match fs::rename(&folder, bin.path().join("cache")) {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-            _ if self.folder.is_symlink() => private::create_folder(&folder)?,
-            _ => {}
+        for shard in self.shards() {
+            for file in files_in(&shard) {
+                match fs::remove_file(file.path) {
+                    Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+                    _ => {}
+                }
+            }
+            // It stays if a search has just written to it.
+            let _ = fs::remove_dir(shard);
         }
-        // A write that had already found its folder may land after the first sweep.
-        fs::remove_dir_all(bin.path()).or_else(|_| fs::remove_dir_all(bin.path()))
+        if !self.folder.is_symlink() {
+            let _ = fs::remove_dir(&self.folder);
+        }
+        Ok(())
+    }
+
+    fn shards(&self) -> impl Iterator<Item = PathBuf> {
+        (0..SHARDS).map(|number| self.folder.join(format!("{number:02x}")))
     }
 
     /// What the cache holds, if it can be written.
     pub fn state(&self) -> io::Result<CacheState> {
         private::create_folder(&self.folder)?;
         tempfile::tempfile_in(&self.folder)?;
-        let files = fs::read_dir(&self.folder)?
-            .flatten()
-            .flat_map(|shard| files_in(&shard.path()));
+        let files = self.shards().flat_map(|shard| files_in(&shard));
         Ok(files.fold(CacheState::default(), |sum, file| CacheState {
             entries: sum.entries + 1,
             bytes: sum.bytes + file.bytes,
@@ -165,6 +172,7 @@ struct Stored {
     bytes: u64,
 }
 
+/// The entries and drafts in a shard.
 fn files_in(shard: &Path) -> Vec<Stored> {
     let stored = |entry: fs::DirEntry| {
         let found = entry.metadata().ok()?;
@@ -179,8 +187,14 @@ fn files_in(shard: &Path) -> Vec<Stored> {
         .into_iter()
         .flatten()
         .flatten()
+        .filter(|entry| is_own_name(&entry.file_name().to_string_lossy()))
         .filter_map(stored)
         .collect()
+}
+
+fn is_own_name(name: &str) -> bool {
+    let is_hash = name.len() == NAME_BYTES && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+    is_hash || name.starts_with(DRAFT_PREFIX)
 }
 
 /// Deletes what has expired, and the oldest of the rest, leaving room for the writes until the next trim.
@@ -215,8 +229,9 @@ mod tests {
     #[test]
     fn a_trim_deletes_expired_entries_and_then_the_oldest() {
         let shard = tempfile::tempdir().unwrap();
-        for (name, hours) in [("new", 0), ("older", 1), ("oldest", 2), ("expired", 8 * 24)] {
-            let mut file = fs::File::create(shard.path().join(name)).unwrap();
+        let aged = |hours: u64| shard.path().join(format!("{hours:064}"));
+        for hours in [0, 1, 2, 8 * 24] {
+            let mut file = fs::File::create(aged(hours)).unwrap();
             file.write_all(&[0; 1 << 16]).unwrap();
             file.set_modified(SystemTime::now() - Duration::from_secs(hours * 3600))
                 .unwrap();
@@ -224,6 +239,6 @@ mod tests {
         trim(shard.path(), u64::MAX);
         assert_eq!(files_in(shard.path()).len(), 3);
         trim(shard.path(), 3 << 16);
-        assert!(shard.path().join("older").exists() && !shard.path().join("oldest").exists());
+        assert!(aged(1).exists() && !aged(2).exists());
     }
 }

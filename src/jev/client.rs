@@ -43,6 +43,8 @@ pub struct Usage {
     pub input_tokens: Tokens,
     pub cost_usd: f64,
     pub cache_troubles: BTreeMap<CacheTrouble, usize>,
+    /// Billed for replies that were of no use, since [`Client::take_waste`].
+    wasted_tokens: Tokens,
     successes: usize,
     losses_in_a_row: u32,
 }
@@ -137,6 +139,11 @@ impl Client {
         self.version.take_move()
     }
 
+    /// What was billed since the last call for replies that were of no use, and so had no plan.
+    pub fn take_waste(&self) -> Tokens {
+        std::mem::take(&mut self.usage().wasted_tokens)
+    }
+
     /// Raised, with the failure, once nothing more will be asked.
     pub fn halt(&self) -> &Cancel<Failure> {
         &self.halt
@@ -157,22 +164,8 @@ impl Client {
             if let Some(answered) = self.recall(pending.batch, &part, &request) {
                 return pending.answer(&part, answered);
             }
-            let pieces = pending.batch.pieces(&part, self.capacity.bytes());
-            if pieces.len() > 1 {
-                for piece in pieces {
-                    self.resolve(pending, piece.to_vec(), splits_left);
-                }
+            if self.resolve_if_too_large(pending, &part, splits_left) {
                 return self.remember(&request, pending.answered(&part));
-            }
-            // One item that is known not to fit need not be sent to learn that.
-            if self
-                .capacity
-                .learned()
-                .is_some_and(|bytes| pending.batch.bytes_of(&part) > bytes)
-            {
-                let failure =
-                    Failure::new(Fault::TooLarge, &self.endpoint, "it refused a smaller one");
-                return pending.settle(&part, &Outcome::Failed(failure));
             }
             // Waiting takes time, in which a source may change.
             if self.wait_for_turn() && pending.fresh(&part) != part {
@@ -193,6 +186,30 @@ impl Client {
             }
             return self.remember(&request, pending.answered(&part));
         }
+    }
+
+    /// Returns whether `part` is known not to fit. If so, it has been asked in pieces or given up.
+    fn resolve_if_too_large(
+        &self,
+        pending: &mut Pending,
+        part: &[usize],
+        splits_left: u32,
+    ) -> bool {
+        let pieces = pending.batch.pieces(part, self.capacity.bytes());
+        if pieces.len() > 1 {
+            for piece in pieces {
+                self.resolve(pending, piece.to_vec(), splits_left);
+            }
+            return true;
+        }
+        // One item that is known not to fit need not be sent to learn that.
+        let learned = self.capacity.learned();
+        let is_misfit = learned.is_some_and(|bytes| pending.batch.bytes_of(part) > bytes);
+        if is_misfit {
+            let failure = Failure::new(Fault::TooLarge, &self.endpoint, "it refused a smaller one");
+            pending.settle(part, &Outcome::Failed(failure));
+        }
+        is_misfit
     }
 
     /// Settles `part` if nothing more may be sent.
@@ -331,16 +348,7 @@ impl Client {
             Ok(reply) if reply.status != 200 => {
                 Err(Failure::of_reply(&reply, &self.endpoint, &request["state"]))
             }
-            Ok(reply) => self.accept(
-                batch,
-                part,
-                &self
-                    .endpoint
-                    .provider
-                    .dialect
-                    .unwrap(serde_json::from_slice(&reply.body).unwrap_or_default()),
-                body.len(),
-            ),
+            Ok(reply) => self.accept(batch, part, &reply.body, body.len()),
         };
         if let Some(share) = outcome.as_ref().err().and_then(|it| it.share_that_fits) {
             self.capacity
@@ -354,44 +362,52 @@ impl Client {
         outcome
     }
 
+    /// Bills a reply, whether or not it turns out to be of use, and reads its answers.
     fn accept(
         &self,
         batch: &Batch,
         part: &[usize],
-        reply: &Value,
-        sent: usize,
+        reply: &[u8],
+        sent_bytes: usize,
     ) -> Result<Answered, Failure> {
-        let (tokens, cost) = wire::bill(reply);
-        let tokens = tokens.unwrap_or(Tokens::estimate(sent));
+        let reply = serde_json::from_slice(reply).unwrap_or_default();
+        let reply = self.endpoint.provider.dialect.inner_reply(reply);
+        let outcome = self.read_answers(batch, part, &reply);
+        let (tokens, cost) = wire::bill(&reply);
+        let tokens = tokens.unwrap_or(Tokens::estimate(sent_bytes));
         let mut usage = self.usage();
         usage.input_tokens += tokens;
         usage.cost_usd += cost.unwrap_or(self.endpoint.price_usd(tokens));
-        if reply["usage"]["truncated"] == true {
-            return Err(Failure::new(
-                Fault::TooLarge,
-                &self.endpoint,
-                "it cut the input short",
-            ));
+        if outcome.is_ok() {
+            usage.successes += 1;
+            usage.losses_in_a_row = 0;
+            self.pace.speed_up();
+        } else {
+            usage.wasted_tokens += tokens;
         }
-        let unusable = || {
-            Failure::new(
+        outcome
+    }
+
+    fn read_answers(
+        &self,
+        batch: &Batch,
+        part: &[usize],
+        reply: &Value,
+    ) -> Result<Answered, Failure> {
+        let failure = |fault, cause| Err(Failure::new(fault, &self.endpoint, cause));
+        if reply["usage"]["truncated"] == true {
+            return failure(Fault::TooLarge, "it cut the input short");
+        }
+        let Some(answers) = batch.answers(reply, part) else {
+            return failure(
                 Fault::BadAnswer,
-                &self.endpoint,
                 "bad JSON, or an answer missing or outside 0..1",
-            )
+            );
         };
-        let answers = batch.answers(reply, part).ok_or_else(unusable)?;
         let version = reply["model"].as_str().unwrap_or_default().to_owned();
         if !self.version.takes_new(&version) {
-            return Err(Failure::new(
-                Fault::BadAnswer,
-                &self.endpoint,
-                "its model keeps changing",
-            ));
+            return failure(Fault::BadAnswer, "its model keeps changing");
         }
-        usage.successes += 1;
-        usage.losses_in_a_row = 0;
-        self.pace.speed_up();
         Ok(Answered { answers, version })
     }
 

@@ -42,7 +42,7 @@ impl Dialect {
     }
 
     /// Jev's own reply. Null if the gateway has none yet.
-    pub fn unwrap(self, mut reply: Value) -> Value {
+    pub fn inner_reply(self, mut reply: Value) -> Value {
         match self {
             Self::SystemOne => reply,
             Self::WorkersAi if reply["state"] == "Completed" => reply["result"].take(),

@@ -184,7 +184,10 @@ impl Failure {
 
 /// `body` is the reply's, if that is JSON.
 fn fault_of(reply: &Reply, body: Option<&Value>) -> Fault {
-    let says = |text: &&str| memchr::memmem::find(&reply.body, text.as_bytes()).is_some();
+    let says = |words: &&str| match body {
+        Some(body) => has_words(body, words),
+        None => memchr::memmem::find(&reply.body, words.as_bytes()).is_some(),
+    };
     let error_type = body.and_then(|body| body["error"]["type"].as_str());
     match (reply.status, error_type) {
         // OpenCode answers 401 to these too.
@@ -199,6 +202,19 @@ fn fault_of(reply: &Reply, body: Option<&Value>) -> Fault {
         (400 | 500 | 502, _) if WORDS_FOR_TOO_LARGE.iter().any(says) => Fault::TooLarge,
         (408 | 500 | 502.., _) => Fault::Unavailable,
         _ => Fault::Rejected,
+    }
+}
+
+/// Whether an error has `words` in any field but `input`, which repeats the request.
+fn has_words(error: &Value, words: &str) -> bool {
+    match error {
+        Value::String(text) => text.contains(words),
+        Value::Array(members) => members.iter().any(|member| has_words(member, words)),
+        Value::Object(fields) => {
+            let mut own = fields.iter().filter(|(name, _)| *name != "input");
+            own.any(|(_, value)| has_words(value, words))
+        }
+        _ => false,
     }
 }
 

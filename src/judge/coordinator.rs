@@ -120,6 +120,7 @@ impl<'a> Coordinator<'a> {
         let requests = self.planner.plan(kind);
         let asked = !requests.is_empty();
         let outcomes = self.workers.send(requests);
+        self.planner.ledger.deduct(self.client.take_waste());
         self.is_void = self.client.take_change_of_model();
         let misfits = self.planner.shrink_to(self.client.limits(), &outcomes);
         for (subject, outcome) in outcomes {

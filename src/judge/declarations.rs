@@ -14,7 +14,7 @@ use crate::workspace::FileId;
 const SKETCH_BYTES: usize = 130;
 
 /// The files of this many of the locally best units are read, whatever is said of their previews.
-const TRUSTED_UNITS: usize = 16;
+const UNITS_ALWAYS_READ: usize = 16;
 /// Outside an admitted file, a less likely unit is not worth its tokens.
 const MIN_PROBABILITY: f32 = 0.008;
 
@@ -28,7 +28,7 @@ pub(super) fn files_to_read(context: &Context, beliefs: &Beliefs) -> Vec<FileId>
         let all = corpus.inventory.top().files();
         return all.filter(|file| !copies.contains(file)).collect();
     };
-    let trusted = (ranking.units.all().iter().take(TRUSTED_UNITS))
+    let trusted = (ranking.units.all().iter().take(UNITS_ALWAYS_READ))
         .map(|unit| unit.id.file)
         .filter(|&file| corpus.class(file) != Class::Data);
     let favoured = (beliefs.verdicts.files.iter())

@@ -54,7 +54,7 @@ impl Ledger {
         self.plan.limits = limits;
     }
 
-    /// For what was spent before it was opened.
+    /// For what was spent and not planned here.
     pub fn deduct(&mut self, tokens: Tokens) {
         self.reserve = self
             .reserve

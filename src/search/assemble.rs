@@ -75,7 +75,7 @@ impl Findings<'_> {
             strength,
             confidence: Score(confidence.unwrap_or(0.0)),
             terms: ranking.query.stems(),
-            missing_words: wording::missing_words(self.ranked),
+            missing_words: Vec::from_iter(self.ranked.missing_words().into_iter().map(Into::into)),
             nearest_words: match strength {
                 Strength::Strong => BTreeMap::new(),
                 Strength::Weak | Strength::None => wording::nearest_words(self.ranked),

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::listing::{ListedFile, ListedUnit, Listing};
+use super::picks::MAX_FILES;
 use super::ranked::Ranked;
 use crate::code::{Class, PathIndex, UnitId};
 use crate::navigate::{self, Mentions, Part, Target};
@@ -20,6 +21,8 @@ pub(super) enum Exact {
     /// It is a question like any other.
     No,
     Found(UnitId),
+    /// The place is in several files whose paths end alike. This is the first.
+    Ambiguous(UnitId, Notice),
     /// It can only be a name or a place, and there is none such.
     Missing(Notice),
     /// The name is written in places, and declared in none.
@@ -32,13 +35,22 @@ impl Exact {
         match self {
             Self::Found(_) => Some(1.0),
             Self::Missing(_) => Some(0.0),
-            Self::No | Self::OnlyUsed(_) => None,
+            Self::No | Self::Ambiguous(..) | Self::OnlyUsed(_) => None,
+        }
+    }
+
+    pub fn unit(&self) -> Option<UnitId> {
+        match self {
+            Self::Found(unit) | Self::Ambiguous(unit, _) => Some(*unit),
+            Self::No | Self::Missing(_) | Self::OnlyUsed(_) => None,
         }
     }
 
     pub fn warning(&self) -> Option<Notice> {
         match self {
-            Self::Missing(notice) | Self::OnlyUsed(notice) => Some(notice.clone()),
+            Self::Ambiguous(_, notice) | Self::Missing(notice) | Self::OnlyUsed(notice) => {
+                Some(notice.clone())
+            }
             Self::No | Self::Found(_) => None,
         }
     }
@@ -49,9 +61,11 @@ pub(super) fn find(ranked: &Ranked) -> Exact {
         None => Exact::No,
         Some(Target::Name(name)) => declaration(ranked, &name),
         Some(Target::Path(path, part) | Target::Partial(path, part)) => {
-            match PathIndex::new(&ranked.corpus).find(&path).first() {
-                Some(&file) => part_of_file(ranked, file, &part),
-                None => no_such_file(ranked, &path),
+            let files = PathIndex::new(&ranked.corpus).find(&path);
+            if files.is_empty() {
+                no_such_file(ranked, &path)
+            } else {
+                place(ranked, &files, &part)
             }
         }
     }
@@ -71,20 +85,21 @@ fn unit_of(found: &navigate::Declaration) -> Option<UnitId> {
 /// A plain word may be a topic as well as a name, so only a real declaration can claim it.
 fn declaration(ranked: &Ranked, name: &str) -> Exact {
     let is_name = |c: char| is_identifier_char(c) || ".:#$`()".contains(c);
-    let is_code = words(name).nth(1).is_some() && name.chars().all(is_name);
+    let is_spelled_as_code = words(name).nth(1).is_some() && name.chars().all(is_name);
     let declared = look_up(ranked, &ranked.mentions);
     let best = declared.found.first();
     let best = best.filter(|found| {
         let kind = found.outline[found.id].kind;
         let is_real = kind.is_declaration() && !kind.is_minor() && kind != Kind::Key;
-        is_code || is_real && ranked.corpus.class(found.source.id) <= Class::Configuration
+        is_spelled_as_code
+            || is_real && ranked.corpus.class(found.source.id) <= Class::Configuration
     });
     match best.and_then(unit_of) {
         Some(unit) => Exact::Found(unit),
-        None if is_code && declared.users == 0 => {
+        None if is_spelled_as_code && declared.users == 0 => {
             missing(ranked, format!("{name} is written nowhere."))
         }
-        None if is_code => {
+        None if is_spelled_as_code => {
             let detail = format!("No declaration of {name} was found. These are its uses.");
             Exact::OnlyUsed(Notice::new(NoticeKind::NotFound, 1, detail))
         }
@@ -92,15 +107,12 @@ fn declaration(ranked: &Ranked, name: &str) -> Exact {
     }
 }
 
-/// `Response.json` looks like a file, and `/api/users` may be a route.
+/// `Response.json` and `Node.js` look like files, and `/api/users` may be a route.
 fn no_such_file(ranked: &Ranked, path: &Path) -> Exact {
-    match look_up(ranked, &ranked.mentions)
-        .found
-        .first()
-        .and_then(unit_of)
-    {
+    let declared = look_up(ranked, &ranked.mentions);
+    match declared.found.first().and_then(unit_of) {
         Some(unit) => Exact::Found(unit),
-        None if path.extension().is_none() => Exact::No,
+        None if path.extension().is_none() || is_written_in_the_best_files(ranked) => Exact::No,
         None => missing(
             ranked,
             format!("No file that is searched ends in {}.", path.display()),
@@ -108,9 +120,39 @@ fn no_such_file(ranked: &Ranked, path: &Path) -> Exact {
     }
 }
 
-fn part_of_file(ranked: &Ranked, file: FileId, part: &Part) -> Exact {
-    let unit = match part {
-        Part::Whole => return ranked.best_unit_of(file).map_or(Exact::No, Exact::Found),
+fn is_written_in_the_best_files(ranked: &Ranked) -> bool {
+    let best = ranked.ranking.best.iter().take(MAX_FILES);
+    let mut files = best.filter_map(|file| ranked.corpus.open(file.id));
+    files.any(|file| file.text.as_str().contains(&ranked.ranking.query.text))
+}
+
+/// `files` are those whose paths end as the question's does.
+fn place(ranked: &Ranked, files: &[FileId], part: &Part) -> Exact {
+    let mut units = files
+        .iter()
+        .filter_map(|&file| unit_of_part(ranked, file, part));
+    let Some(first) = units.next() else {
+        return match part {
+            Part::Whole => Exact::No,
+            _ => missing(
+                ranked,
+                format!("There is no {}.", ranked.ranking.query.text),
+            ),
+        };
+    };
+    let others = units
+        .take(MAX_FILES)
+        .map(|it| ranked.corpus.display(it.file));
+    let what = "Other files fit too";
+    match Notice::about_paths(NoticeKind::MoreNamesakes, what, &Vec::from_iter(others)) {
+        Some(notice) => Exact::Ambiguous(first, notice),
+        None => Exact::Found(first),
+    }
+}
+
+fn unit_of_part(ranked: &Ranked, file: FileId, part: &Part) -> Option<UnitId> {
+    match part {
+        Part::Whole => ranked.best_unit_of(file),
         Part::Line(line) => unit_on_line(ranked, file, *line),
         Part::Ranges(ranges) => unit_on_line(ranked, file, ranges[0].start),
         Part::Name(_) => {
@@ -118,13 +160,6 @@ fn part_of_file(ranked: &Ranked, file: FileId, part: &Part) -> Exact {
             only_here[file.0] = ranked.mentions[file.0].clone();
             look_up(ranked, &only_here).found.first().and_then(unit_of)
         }
-    };
-    match unit {
-        Some(unit) => Exact::Found(unit),
-        None => missing(
-            ranked,
-            format!("There is no {}.", ranked.ranking.query.text),
-        ),
     }
 }
 
@@ -154,7 +189,7 @@ fn missing(ranked: &Ranked, detail: String) -> Exact {
 
 /// Makes what was found the first unit of the listing, and its file the first file.
 pub(super) fn lead_with(listing: &mut Listing, exact: &Exact) {
-    let &Exact::Found(id) = exact else {
+    let Some(id) = exact.unit() else {
         return;
     };
     let known = listing.files.iter().position(|file| file.id == id.file);

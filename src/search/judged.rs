@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::exact::{self, Exact};
+use super::exact::Exact;
+use super::finish::finish;
 use super::listing::{ListedFile, ListedUnit, Listing, local_score};
-use super::picks::{self, MAX_FILES, Odds};
+use super::picks::{self, Chance, MAX_FILES};
 use super::ranked::Ranked;
-use super::related;
 use crate::code::UnitId;
 use crate::judge::{Belief, Beliefs, FileVerdicts, PASS, Verdict};
-use crate::rank::{Candidate, Group, MIN_LOOK_ALIKES, STRONG};
+use crate::rank::{Candidate, Group, MIN_LOOK_ALIKES};
 use crate::workspace::FileId;
 
 /// Up to this many look-alikes with selected bodies are each an answer. More are still only one.
@@ -42,23 +42,18 @@ pub(super) fn listing(
     listing.files = fold(ranked, beliefs, &files);
     let listed: BTreeSet<FileId> = listing.files.iter().map(|file| file.id).collect();
     listing.units.retain(|unit| listed.contains(&unit.id.file));
-    let wants_lead = |file| wanted_files.is_some() || beliefs.is_admitted(file);
-    related::add_leads_of_bare_files(&mut listing, ranked, &wants_lead);
-    exact::lead_with(&mut listing, exact);
-    if confidence >= STRONG && !ranked.cancel.is_raised() {
-        related::add_calls(&mut listing, ranked);
-    }
-    listing
+    let is_admitted = |file| beliefs.is_admitted(file);
+    finish(listing, ranked, exact, wanted_files, &is_admitted)
 }
 
 /// The likeliest, those that the judge spoke for, and those that the local ranking is sure of.
 fn units(ranked: &Ranked, beliefs: &Beliefs, confidence: f32) -> Vec<ListedUnit> {
     let units = beliefs.units();
-    let odds = units.iter().map(|unit| Odds {
+    let chances = units.iter().map(|unit| Chance {
         id: unit.id,
         probability: unit.probability(),
     });
-    let picks = picks::likely_units(odds, confidence);
+    let picks = picks::likely_units(chances, confidence);
     let sure = (ranked.ranking.units.best()).take_while(|unit| unit.probability >= LOCALLY_SURE);
     let sure: Vec<UnitId> = sure.map(|unit| unit.id).collect();
     let has_selection = units.iter().any(|unit| beliefs.is_selected(unit.id));
@@ -108,13 +103,13 @@ fn files_to_list(
         .chain(beliefs.verdicts.files.keys().copied())
         .collect();
     let likeliest = Belief::likeliest_first(known.into_iter().map(|id| beliefs.file(id)));
-    let odds = likeliest.iter().map(|file| Odds {
+    let chances = likeliest.iter().map(|file| Chance {
         id: file.id,
         probability: file.probability(),
     });
     let failed = local.filter(|&file| beliefs.verdicts.preview(file) == Verdict::Unknown);
 
-    let mut chosen = BTreeSet::from_iter(picks::likely_files(odds, wanted).map(|file| file.id));
+    let mut chosen = BTreeSet::from_iter(picks::likely_files(chances, wanted).map(|file| file.id));
     chosen.extend(beliefs.admitted());
     chosen.extend(listing.units.iter().map(|unit| unit.id.file));
     chosen.extend(failed.take(MAX_FILES));

@@ -113,11 +113,9 @@ impl Listing {
         self.files.last().map_or(0.0, |file| file.score).min(LEAD) * DEMOTION
     }
 
-    /// The selected units, best first.
-    pub fn selected(&self) -> Vec<UnitId> {
-        let mut selected: Vec<_> = self.units.iter().filter(|it| it.is_selected).collect();
-        selected.sort_by(|a, b| b.score.total_cmp(&a.score));
-        selected.iter().map(|unit| unit.id).collect()
+    pub fn best_shown(&self) -> Option<UnitId> {
+        let shown = self.units.iter().filter(|unit| unit.is_shown);
+        Some(shown.min_by(|a, b| b.score.total_cmp(&a.score))?.id)
     }
 }
 

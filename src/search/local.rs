@@ -1,11 +1,10 @@
 //! The listing of a search with no judge: the local ranking, and the code around its best answer.
 
-use super::exact::{self, Exact};
+use super::exact::Exact;
+use super::finish::finish;
 use super::listing::{ListedFile, ListedUnit, Listing, local_score};
-use super::picks::{self, Odds};
+use super::picks::{self, Chance};
 use super::ranked::Ranked;
-use super::related;
-use crate::rank::STRONG;
 
 /// `wanted_files` is how many to list, if the caller has said.
 pub(super) fn listing(ranked: &Ranked, exact: &Exact, wanted_files: Option<usize>) -> Listing {
@@ -15,27 +14,22 @@ pub(super) fn listing(ranked: &Ranked, exact: &Exact, wanted_files: Option<usize
         confidence,
         ..Listing::default()
     };
-    let files = ranking.best.iter().map(|file| Odds {
+    let files = ranking.best.iter().map(|file| Chance {
         id: file,
         probability: file.probability,
     });
-    for Odds { id: file, .. } in picks::likely_files(files, wanted_files) {
+    for Chance { id: file, .. } in picks::likely_files(files, wanted_files) {
         listing
             .files
             .push(ListedFile::unjudged(file, local_score(file.probability)));
     }
-    let still_wanted = wanted_files.map_or(0, |wanted| wanted - listing.files.len());
-    let further = ranking.rest.iter().take(still_wanted);
-    listing
-        .files
-        .extend(further.map(|file| ListedFile::alone(file.id)));
-    let units = ranking.units.best().map(|unit| Odds {
+    let units = ranking.units.best().map(|unit| Chance {
         id: unit.id,
         probability: unit.probability,
     });
     for pick in picks::likely_units(units, confidence) {
         // Beside the very thing that was asked for, the rest are only leads.
-        let is_shown = pick.is_shown && !matches!(exact, Exact::Found(_));
+        let is_shown = pick.is_shown && exact.unit().is_none();
         listing.units.push(ListedUnit {
             is_selected: is_shown,
             is_shown,
@@ -43,14 +37,7 @@ pub(super) fn listing(ranked: &Ranked, exact: &Exact, wanted_files: Option<usize
         });
     }
     list_files_of_units(&mut listing, ranked);
-    related::add_leads_of_bare_files(&mut listing, ranked, &|_| wanted_files.is_some());
-    exact::lead_with(&mut listing, exact);
-    // What surrounds a guess is not worth its bytes.
-    if confidence >= STRONG && !ranked.cancel.is_raised() {
-        related::add_calls(&mut listing, ranked);
-        related::add_best_test(&mut listing, ranked);
-    }
-    listing
+    finish(listing, ranked, exact, wanted_files, &|_| false)
 }
 
 /// A unit may be likely though its file, as a whole, is not.

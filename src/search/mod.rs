@@ -2,6 +2,7 @@
 
 mod assemble;
 mod exact;
+mod finish;
 mod judged;
 mod listing;
 mod local;

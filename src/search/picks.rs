@@ -24,16 +24,16 @@ pub(super) struct Pick {
 
 /// A file or a unit, with the probability that it is the one sought.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Odds<Id> {
+pub(super) struct Chance<Id> {
     pub id: Id,
     pub probability: f32,
 }
 
 /// Of `files`, which come best first, as many as are `wanted`, or else down to where they fall away.
 pub(super) fn likely_files<Id>(
-    files: impl Iterator<Item = Odds<Id>>,
+    files: impl Iterator<Item = Chance<Id>>,
     wanted: Option<usize>,
-) -> impl Iterator<Item = Odds<Id>> {
+) -> impl Iterator<Item = Chance<Id>> {
     let mut files = files.peekable();
     let least = match (files.peek(), wanted) {
         (Some(best), None) => best.probability * MIN_RELATIVE_PROBABILITY,
@@ -45,7 +45,7 @@ pub(super) fn likely_files<Id>(
 /// Which of `units`, which come best first, to list, and which of those to show. The first of a
 /// strong match is shown whatever it costs.
 pub(super) fn likely_units(
-    units: impl Iterator<Item = Odds<UnitId>>,
+    units: impl Iterator<Item = Chance<UnitId>>,
     confidence: f32,
 ) -> Vec<Pick> {
     let units: Vec<_> = units.take(MAX_LEADS).collect();

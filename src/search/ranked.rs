@@ -18,7 +18,7 @@ pub struct Ranked {
     /// That name, if the query is one word.
     pub(super) names: Vec<SoughtName>,
     pub cancel: Cancel,
-    missing_words: OnceLock<Vec<MissingWord>>,
+    missing_with_nearest: OnceLock<Vec<MissingWord>>,
 }
 
 impl Ranked {
@@ -29,9 +29,13 @@ impl Ranked {
         let ranked = Self::scan_once(Arc::clone(&workspace), query, cancel);
         let query = &ranked.ranking.query;
         if query.may_have_slips()
-            && let Some(mended) = query.with_slips_mended(ranked.missing_words().to_vec())
+            && let Some(mended) = query.with_slips_mended(ranked.missing_with_nearest().to_vec())
         {
-            return Self::scan_once(workspace, mended, cancel);
+            let again = Self::scan_once(workspace, mended, cancel);
+            // A whole ranking with a slip in it is better than a part of one without.
+            if !cancel.is_raised() {
+                return again;
+            }
         }
         ranked
     }
@@ -48,7 +52,7 @@ impl Ranked {
             corpus,
             mentions,
             names,
-            missing_words: OnceLock::new(),
+            missing_with_nearest: OnceLock::new(),
         }
     }
 
@@ -67,12 +71,23 @@ impl Ranked {
         Some((source, outline))
     }
 
-    /// None if the walk was cut short, since they may be in what was not read.
-    pub(super) fn missing_words(&self) -> &[MissingWord] {
-        if !self.corpus.inventory.is_whole() || self.cancel.is_raised() {
+    /// The question's words that are nowhere. A walk that was cut short cannot say that of any.
+    pub(super) fn missing_words(&self) -> Vec<&str> {
+        if self.corpus.inventory.is_whole() {
+            self.ranking.missing_words()
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// The same, each with the project's nearest words. Finding those takes time, so after a cancel
+    /// it is empty.
+    pub(super) fn missing_with_nearest(&self) -> &[MissingWord] {
+        if self.missing_words().is_empty() || self.cancel.is_raised() {
             return &[];
         }
-        (self.missing_words).get_or_init(|| self.ranking.missing_words_with_nearest(&self.corpus))
+        let find = || self.ranking.missing_words_with_nearest(&self.corpus);
+        self.missing_with_nearest.get_or_init(find)
     }
 
     pub(super) fn best_unit_of(&self, file: FileId) -> Option<UnitId> {

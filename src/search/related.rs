@@ -22,10 +22,9 @@ struct Related {
     relation: Relation,
 }
 
-/// Adds what the best selected unit calls and what calls it, to be named and no more.
+/// Adds what the best unit that is shown calls and what calls it, to be named and no more.
 pub(super) fn add_calls(listing: &mut Listing, ranked: &Ranked) {
-    let best = listing.selected().first().copied();
-    let Some(origin) = best.and_then(|id| origin(ranked, id)) else {
+    let Some(origin) = listing.best_shown().and_then(|id| origin(ranked, id)) else {
         return;
     };
     let mut found = references::in_same_file(&origin);

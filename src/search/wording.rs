@@ -15,18 +15,9 @@ const FOREIGN_WORDS: &[&str] = &[
 /// The share of its words that must be nowhere for a question to be in another language than the code.
 const FOREIGN_SHARE: f32 = 0.5;
 
-/// A walk that was cut short cannot say that a word is nowhere.
-pub(super) fn missing_words(ranked: &Ranked) -> Vec<String> {
-    if !ranked.corpus.inventory.is_whole() {
-        return Vec::new();
-    }
-    let words = ranked.ranking.missing_words();
-    words.into_iter().map(Into::into).collect()
-}
-
 /// The project's nearest words, for each missing word that has any.
 pub(super) fn nearest_words(ranked: &Ranked) -> BTreeMap<String, Vec<String>> {
-    let missing = ranked.missing_words().iter();
+    let missing = ranked.missing_with_nearest().iter();
     missing
         .filter(|word| !word.nearest.is_empty())
         .map(|word| (word.typed.clone(), word.nearest.clone()))
@@ -51,7 +42,7 @@ fn other_language(ranked: &Ranked) -> Option<Notice> {
         return None;
     }
     let query = &ranked.ranking.query;
-    let missing = missing_words(ranked);
+    let missing = ranked.missing_words();
     let asked = query.terms.iter().filter(|term| term.in_headline).count();
     let headline = query.text.lines().next()?.to_lowercase();
     let has_foreign_word = headline

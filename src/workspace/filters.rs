@@ -55,23 +55,37 @@ impl Filters {
 
     /// A pattern may spell a path from its root, or as the caller would from their directory.
     pub(super) fn admit(&self, from_root: &Path, from_caller: &Path, is_directory: bool) -> bool {
-        let mut is_wanted = is_directory || self.globs.num_ignores() == 0;
-        for path in [from_root, from_caller] {
-            let glob = self.globs.matched(path, is_directory);
-            if glob.is_whitelist() || self.excludes.matched(path, is_directory).is_ignore() {
-                return false;
-            }
-            is_wanted |= glob.is_ignore();
-        }
-        (is_wanted || self.is_in_wanted_directory(from_root))
+        let spellings = [from_root, from_caller];
+        let is_wanted = is_directory
+            || self.globs.num_ignores() == 0
+            || spellings.iter().any(|path| self.is_wanted_file(path));
+        is_wanted
+            && !spellings.iter().any(|it| self.excludes(it, is_directory))
             && !self.types.matched(from_root, is_directory).is_ignore()
     }
 
-    fn is_in_wanted_directory(&self, path: &Path) -> bool {
-        path.ancestors().skip(1).any(|above| {
-            !above.as_os_str().is_empty() && self.globs.matched(above, true).is_ignore()
-        })
+    /// A walk stops at a directory that is excluded, and a file that is named has passed none.
+    pub(super) fn admit_named_file(&self, from_caller: &Path) -> bool {
+        let name = from_caller.file_name().unwrap_or_default();
+        self.admit(name.as_ref(), from_caller, false)
+            && !directories_above(from_caller).any(|above| self.excludes(above, true))
     }
+
+    fn excludes(&self, path: &Path, is_directory: bool) -> bool {
+        self.globs.matched(path, is_directory).is_whitelist()
+            || self.excludes.matched(path, is_directory).is_ignore()
+    }
+
+    fn is_wanted_file(&self, path: &Path) -> bool {
+        self.globs.matched(path, false).is_ignore()
+            || directories_above(path).any(|above| self.globs.matched(above, true).is_ignore())
+    }
+}
+
+/// None for an absolute path, whose directories are the machine's and not the project's.
+fn directories_above(path: &Path) -> impl Iterator<Item = &Path> {
+    let above = path.ancestors().skip(1);
+    above.filter(|above| above.is_relative() && !above.as_os_str().is_empty())
 }
 
 fn compile_types(wanted: &[String], excluded: &[String]) -> Result<Types, FilterError> {

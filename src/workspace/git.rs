@@ -92,7 +92,7 @@ impl Repository {
             .is_some_and(|index| index.entry_by_path((*path).into()).is_some())
     }
 
-    /// Whether any tracked file below `directory` is `wanted`.
+    /// Whether `directory` holds a submodule, or a tracked file that is `wanted`.
     pub fn tracks_any_below(&self, directory: &Path, wanted: fn(&Path) -> bool) -> bool {
         let Some(index) = self.index() else {
             return false;
@@ -102,7 +102,7 @@ impl Repository {
         below
             .unwrap_or_default()
             .iter()
-            .any(|entry| wanted(paths::from_bytes(entry.path(index))))
+            .any(|entry| entry.mode.is_submodule() || wanted(paths::from_bytes(entry.path(index))))
     }
 
     fn settings(&self) -> &Settings {

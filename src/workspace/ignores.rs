@@ -175,8 +175,11 @@ impl Layer {
     fn without_catch_alls(&self, root: &Path, is_root_ignored: bool) -> Option<Self> {
         // Only a catch-all matches a name that nobody would write.
         let anything = root.join("\u{1}");
-        let is_allow_list = self.text.lines().any(|line| line.starts_with('!'));
-        if !self.matched(&anything, true).is_ignore() || is_allow_list && !is_root_ignored {
+        let catches_all = self.matched(&anything, true).is_ignore();
+        // `*` and then `!*.py` choose among the files of `root`, and do not leave it empty.
+        let has_exceptions = self.text.lines().any(|line| line.starts_with('!'));
+        let is_allow_list = has_exceptions && !is_root_ignored;
+        if !catches_all || is_allow_list {
             return None;
         }
         let mut kept = String::new();

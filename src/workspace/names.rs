@@ -9,12 +9,12 @@ const CREDENTIAL_FILES: &[&str] = &[
     ".dockercfg", ".s3cfg", ".boto", ".vault-token", "credentials.json", "credentials.toml",
     "credentials.yml", "credentials.yaml", ".credentials.json", "secrets.json", "secrets.toml",
     "secrets.yml", "secrets.yaml", "kubeconfig", "application_default_credentials.json",
-    "service-account.json", "service_account.json",
+    "service-account.json", "service_account.json", "credentials",
 ];
 #[rustfmt::skip]
 const CREDENTIAL_ENDINGS: &[&str] = &[
     ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".kdbx", ".env", ".tfvars",
-    ".tfstate", ".tfstate.backup",
+    ".tfvars.json", ".tfstate", ".tfstate.backup",
 ];
 const CREDENTIAL_DIRECTORIES: &[&str] = &[".ssh", ".aws", ".azure", ".gnupg", ".kube"];
 /// People add to these names, as in `id_rsa_work`.
@@ -33,6 +33,13 @@ const TOOL_SETTINGS: &[&str] = &[
     ".rubocop", ".flake8", ".pylintrc", ".ruff", ".mypy", ".isort", ".coveragerc", ".golangci",
     ".clang-format", ".clang-tidy", ".rustfmt", ".clippy", ".swiftlint", ".scalafmt", ".credo",
     ".formatter", ".php-cs-fixer", ".luacheckrc", ".shellcheckrc", ".hadolint",
+];
+
+/// With any other, as in `.github.token`, the file only borrows the tool's name.
+#[rustfmt::skip]
+const SETTINGS_EXTENSIONS: &[&str] = &[
+    "yml", "yaml", "json", "jsonc", "json5", "toml", "ini", "cfg", "conf", "js", "cjs", "mjs", "ts",
+    "exs", "php",
 ];
 
 /// Other projects' code, wherever it stands.
@@ -77,7 +84,6 @@ pub(super) enum Foreign {
 /// `is_code` tells `id_rsa_parser.py` from a key.
 pub(super) fn is_credential_file(name: &OsStr, is_code: fn(&Path) -> bool) -> bool {
     is_any(name, CREDENTIAL_FILES)
-        || name == "credentials"
         || starts_with(name, ".env") && !is_example_environment(name)
         || SSH_KEYS.iter().any(|key| starts_with(name, key)) && !is_code(name.as_ref())
         || CREDENTIAL_ENDINGS
@@ -94,8 +100,10 @@ pub(super) fn is_hidden(name: &OsStr) -> bool {
     if !starts_with(name, ".") {
         return false;
     }
-    let tool = Path::new(name).file_stem().unwrap_or(name);
-    !is_any(tool, TOOL_SETTINGS) && !is_example_environment(name)
+    let path = Path::new(name);
+    let is_settings = is_any(path.file_stem().unwrap_or(name), TOOL_SETTINGS)
+        && (path.extension()).is_none_or(|extension| is_any(extension, SETTINGS_EXTENSIONS));
+    !is_settings && !is_example_environment(name)
 }
 
 /// What `directory` holds, if its name and its neighbours say that it is not source.
@@ -170,7 +178,14 @@ mod tests {
 
     #[test]
     fn credential_files_are_told_from_source_and_examples_of_like_names() {
-        for name in ["id_rsa", "id_rsa_work", ".env", ".env.local", "TLS.PEM"] {
+        for name in [
+            "id_rsa",
+            "id_rsa_work",
+            ".env",
+            ".env.local",
+            "TLS.PEM",
+            "a.tfvars.json",
+        ] {
             assert!(is_credential(name), "{name}");
         }
         for name in ["id_rsa_parser.py", ".env.example", "keys.py"] {
@@ -183,7 +198,13 @@ mod tests {
         for name in [".github", ".gitlab-ci.yml", ".eslintrc", ".eslintrc.js"] {
             assert!(!is_hidden(name.as_ref()), "{name}");
         }
-        for name in [".vault_pass", ".github_token", ".idea", ".ci.env.local"] {
+        for name in [
+            ".vault_pass",
+            ".github_token",
+            ".github.token",
+            ".idea",
+            ".ci.env.local",
+        ] {
             assert!(is_hidden(name.as_ref()), "{name}");
         }
     }

@@ -88,10 +88,18 @@ impl Policy {
         {
             return Err(Skip::Sensitive);
         }
-        if !root.is_directory && !self.filters.admit(name.as_ref(), &root.typed, false) {
+        if !root.is_directory && !self.filters.admit_named_file(self.as_from_caller(root)) {
             return Err(Skip::Filtered);
         }
         Ok(())
+    }
+
+    /// A root as it was typed, but relative to the current directory if it is below that.
+    fn as_from_caller<'r>(&self, root: &'r Root) -> &'r Path {
+        match root.absolute.strip_prefix(&self.caller) {
+            Ok(below) if root.typed.is_absolute() => below,
+            _ => &root.typed,
+        }
     }
 
     /// Decides on an entry of `folder`. For a directory, it returns what its contents are under.
@@ -109,12 +117,16 @@ impl Policy {
         if self.is_sensitive(name, is_directory) {
             return Err(Skip::Sensitive);
         }
+        // Filters go first, since no option would bring back what they leave out.
+        if !self.passes_filters(folder.root, path, is_directory) {
+            return Err(Skip::Filtered);
+        }
         let ignored_by = folder.ignores.ignored_by(path, is_directory);
         if ignored_by == Some(IgnoredBy::IgnoreFile) {
             return Err(Skip::Ignored);
         }
         let is_ignored = folder.suspicion.is_ignored || ignored_by.is_some();
-        let is_output = match self.apply_rules_of_names(folder.root, path, name, kind) {
+        let is_output = match self.apply_rules_of_names(path, name, kind) {
             Err(_) if is_ignored => return Err(Skip::Ignored),
             is_output => is_output? || folder.suspicion.is_output,
         };
@@ -155,6 +167,10 @@ impl Policy {
             if !self.no_ignore {
                 folder.ignores.start_repository(&repository);
             }
+            // A submodule is part of the project, and has rules of its own.
+            if folder.suspicion.is_ignored && is_tracked(&folder, path, false) {
+                folder.suspicion.is_ignored = false;
+            }
             folder.repository = Some(Arc::new(repository));
             folder.suspicion.is_output = false;
         }
@@ -194,7 +210,6 @@ impl Policy {
     /// The rules that need nothing of git. Returns whether `path` is named as build output is.
     fn apply_rules_of_names(
         &self,
-        root: &Root,
         path: &Path,
         name: &OsStr,
         kind: EntryKind,
@@ -212,9 +227,6 @@ impl Policy {
         };
         if contents == Some(Foreign::Dependencies) {
             return Err(Skip::Dependency);
-        }
-        if !self.passes_filters(root, path, kind == EntryKind::Directory) {
-            return Err(Skip::Filtered);
         }
         Ok(contents == Some(Foreign::Output))
     }
@@ -237,7 +249,9 @@ impl Policy {
 
     fn is_tracked_code(&self, folder: &Folder, path: &Path, is_directory: bool) -> bool {
         match &folder.repository {
-            Some(repository) if is_directory => repository.tracks_any_below(path, self.is_code),
+            Some(repository) if is_directory => {
+                repository.tracks(path) || repository.tracks_any_below(path, self.is_code)
+            }
             Some(repository) => (self.is_code)(path) && repository.tracks(path),
             None => false,
         }

@@ -176,3 +176,17 @@ fn eight_searches_and_a_clear_at_once_all_succeed() {
         );
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn clear_deletes_only_answers_from_a_folder_that_is_shared() {
+    let server = Server::start(finds_needle);
+    let project = Sandbox::project().judged_by(&server);
+    let share = "mkdir -p ~/.cache ~/shared/ab; touch ~/shared/{,ab/}thesis; ln -s ~/shared ~/.cache/jevgrep";
+    project.shell(share).exits(0);
+    project.search(&[QUESTION]);
+    let files = || project.shell("cd ~/shared; find . -type f | sort").stdout;
+    assert!(files().lines().count() > 2);
+    project.jg(&["cache", "clear"]).exits(0);
+    assert_eq!(files(), "./ab/thesis\n./thesis\n");
+}

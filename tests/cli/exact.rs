@@ -62,3 +62,24 @@ fn a_question_may_open_with_a_dash() {
     let report = Sandbox::project().search(&["--retry delay is ignored", "src"]);
     assert_eq!(report.0["query"], "--retry delay is ignored");
 }
+
+#[test]
+fn a_place_is_sought_in_every_file_whose_path_ends_so() {
+    let project = Sandbox::new(&[
+        ("a/utils.py", "def alpha():\n    pass\n"),
+        ("b/utils.py", "import os\n\ndef beta():\n    pass\n"),
+    ]);
+    for question in ["utils.py:beta", "utils.py:4"] {
+        let report = project.search(&[question]);
+        assert_eq!((report.best(), report.warnings()), ("beta", vec![]));
+    }
+    let report = project.search(&["utils.py:1"]);
+    assert_eq!(report.warnings(), ["more_namesakes"]);
+}
+
+#[test]
+fn a_dotted_word_that_the_code_has_is_no_missing_file() {
+    let project = Sandbox::new(&[("a.py", "def load(response):\n    return response.json()\n")]);
+    let report = project.search(&["response.json"]);
+    assert_eq!((report.best(), report.warnings()), ("load", vec![]));
+}

@@ -113,3 +113,22 @@ fn git_dir_alone_makes_the_current_directory_the_work_tree() {
         echo b.py > $GIT_DIR/info/exclude; jg files --list";
     assert_eq!(project.shell(script).exits(0).stdout, "a.py\n");
 }
+
+#[test]
+fn a_submodule_is_searched_though_a_rule_ignores_its_place() {
+    let project = Sandbox::new(&[
+        (".gitignore", "lib/\n"),
+        ("lib/core/a.py", "x"),
+        ("lib/core/README.md", "x"),
+        ("lib/untracked.py", "x"),
+    ]);
+    let commit = "git -c user.name=a -c user.email=a@a.test commit -qm a";
+    let script = format!(
+        "(cd lib/core; git init -q; git add .; {commit}); git init -q; git add -f lib/core"
+    );
+    project.shell(&script).exits(0);
+    assert_eq!(
+        project.eligible(&[]),
+        ["lib/core/README.md", "lib/core/a.py"]
+    );
+}

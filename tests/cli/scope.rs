@@ -80,6 +80,21 @@ fn filters_only_narrow() {
 }
 
 #[test]
+fn a_filter_on_a_directory_holds_however_its_files_are_reached() {
+    let project = tree(&["src/net/a.py", "src/b.py", "private/deep/c.py"]);
+    let absolute = project.tree().join("private/deep/c.py");
+    for named in ["private/deep/c.py", absolute.to_str().unwrap()] {
+        for filter in ["--exclude=private/", "--glob=!private", "--glob=src/"] {
+            assert_eq!(project.eligible(&["src/b.py", named, filter]), ["src/b.py"]);
+        }
+    }
+    assert_eq!(
+        project.eligible(&["src", "-g", "src/net"]),
+        ["src/net/a.py"]
+    );
+}
+
+#[test]
 fn the_filter_comes_before_the_limit() {
     let project = Sandbox::new(&[("inside/a.py", "# retry\n")]);
     (0..30).for_each(|n| project.write(format!("outside/retry{n}.py"), format!("{RETRY}x{n} = 1")));

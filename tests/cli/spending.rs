@@ -1,7 +1,9 @@
 //! What a judged search may spend, and the forecast and the trace that show it.
 
+use serde_json::json;
+
 use crate::sandbox::{QUESTION, Sandbox, each, finds_needle};
-use crate::server::Server;
+use crate::server::{Act, Server};
 
 #[test]
 fn the_budget_holds_and_the_report_stays_short_against_a_judge_that_always_says_051() {
@@ -100,4 +102,42 @@ fn a_trace_holds_each_request_and_answer_and_is_not_itself_searched() {
             && events[1]["answers"]["relevant_k01"] == 0.9
     );
     assert!(!trace.contains(crate::sandbox::KEY) && !server.received("trace.jsonl"));
+}
+
+#[test]
+fn replies_that_are_billed_and_of_no_use_come_out_of_the_budget() {
+    let billed_in_vain = json!({"usage": {"input_tokens": 20_000}});
+    let server = Server::faulty(
+        |_| 0.51,
+        move |request| match request.number {
+            0 => Act::status(200, &billed_in_vain),
+            _ => Act::Answer,
+        },
+    );
+    let project = Sandbox::project().judged_by(&server);
+    (0..20).for_each(|n| project.pad(&format!("lib/m{n}"), 70 + n, 3));
+    let report = project.search(&[QUESTION, "--budget=60000"]);
+    let billed = report.0["stats"]["input_tokens"].as_u64().unwrap();
+    assert!((40_000..=60_000).contains(&billed), "{billed}");
+}
+
+#[test]
+fn a_judge_that_says_nothing_leaves_the_calls_and_the_limit_as_they_are_locally() {
+    let server = Server::start(|_| 0.3);
+    let project = Sandbox::project().judged_by(&server);
+    project.write(
+        "src/send.py",
+        "def resend(backoff):\n    return backoff.retry_delay(1)\n",
+    );
+    project.pad("pad", 130, 1);
+    for file in (0..130).map(|n| format!("pad/p{n}.py")) {
+        project.write(&file, project.read(&file) + "# attempt\n");
+    }
+    let question = "retry delay of the backoff attempt";
+    for judge in ["--local", "--budget=9000"] {
+        let text = project.jg(&[question, judge]).exits(0);
+        assert!(text.says("Called by: resend."), "{text:?}");
+        let paths = project.jg(&[question, judge, "-l", "--limit=120"]).stdout;
+        assert_eq!(paths.lines().count(), 120);
+    }
 }
