@@ -35,6 +35,13 @@ pub fn escape_path(path: &Path) -> String {
     escaped
 }
 
+/// A path in a command that is to be pasted into a shell.
+pub fn path_as_argument(path: &Path) -> String {
+    let path = escape_path(path);
+    // Only a NUL cannot be quoted, and that has been spelled out.
+    shlex::try_quote(&path).unwrap_or_default().into_owned()
+}
+
 /// A fence that nothing in `lines` can close.
 pub fn fence<'a>(lines: impl Iterator<Item = &'a str>) -> String {
     let runs = lines.flat_map(|line| line.split(|c| c != '`'));

@@ -282,7 +282,7 @@ fn reading(c: &mut Criterion) {
         });
         time(c, "reading/grep", elements(files), || {
             let matches = navigate::grep(&access, &pattern, &[], &cancel);
-            matches.report(Surroundings::default(), DEFAULT_OUTPUT_BYTES)
+            matches.report(Surroundings::default(), usize::MAX, DEFAULT_OUTPUT_BYTES)
         });
         time(c, "reading/outline", elements(files), || {
             navigate::outline(&access, &[], &cancel)

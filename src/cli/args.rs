@@ -164,7 +164,8 @@ pub(super) struct OutputArgs {
 }
 
 /// Options that mean nothing in a format without source.
-const SHAPES_SOURCE: [&str; 3] = ["max_output_bytes", "max_source_bytes", "no_line_number"];
+pub(super) const SHAPES_SOURCE: [&str; 3] =
+    ["max_output_bytes", "max_source_bytes", "no_line_number"];
 
 #[derive(Debug, Args)]
 pub(super) struct FilesArgs {

@@ -56,21 +56,21 @@ pub(super) fn grep(args: GrepArgs) -> Result<Exit> {
     let (patterns, paths) = patterns_and_paths(&args)?;
     let pattern = Pattern::new(&patterns, pattern_options(&args))?;
     let (access, mut options) = prepare(&args.scope, &args.output)?;
+    if args.count {
+        options.format = Format::Counts;
+    }
     let cancel = Cancel::default();
     let matches = navigate::grep(&access, &pattern, &paths, &cancel);
-    if args.count {
-        options.format = Format::Paths;
-    }
     let report = match options.format {
         Format::Vimgrep => stream(matches, options).context("cannot write the output")?,
-        Format::Paths | Format::NulPaths => matches.report(Surroundings::default(), 0),
-        Format::Text | Format::Json => {
-            matches.report(surroundings(&args), options.max_output_bytes)
-        }
+        Format::Paths | Format::NulPaths | Format::Counts => matches.counts(),
+        Format::Text | Format::Json => matches.report(
+            surroundings(&args),
+            options.max_files,
+            options.max_output_bytes,
+        ),
     };
-    if args.count {
-        print(render::grep::counts(&report, options))?;
-    } else if options.format != Format::Vimgrep {
+    if options.format != Format::Vimgrep {
         print(render::grep::render(&report, options))?;
     }
     Ok(finish(&report.reading, !report.counts.is_empty(), options))

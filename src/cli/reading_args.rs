@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use clap::Args;
 
-use super::args::{OutputArgs, ScopeArgs};
+use super::args::{OutputArgs, SHAPES_SOURCE, ScopeArgs};
 use super::path_list::PathArgs;
 
 #[derive(Debug, Args)]
@@ -69,7 +69,7 @@ pub(super) struct GrepArgs {
     #[arg(long, short = 'C', value_name = "N")]
     pub context: Option<usize>,
     /// Print only each path and how many of its lines match
-    #[arg(long, short, group = "format")]
+    #[arg(long, short, group = "format", conflicts_with_all = SHAPES_SOURCE)]
     pub count: bool,
     /// What habit types for grep or rg, and what this does anyway
     #[arg(short = 'r', short_aliases = ['R', 'E', 'H'], long = "no-heading", hide = true)]

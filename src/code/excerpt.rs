@@ -29,7 +29,7 @@ const JOINED_GAP_BYTES: usize = 24;
 const LINE_SLACK_BYTES: usize = 160;
 
 /// A longer line is minified or data, and is weighed in rows of this size.
-const ROW_BYTES: usize = 400;
+pub const ROW_BYTES: usize = 400;
 /// A row with terms lends weight to this many on each side, so that it comes with its context.
 const CONTEXT_ROWS: usize = 8;
 /// What a row of a comment counts for beside a row of code.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::corpus::Corpus;
 use crate::escape::escape_path;
-use crate::workspace::FileId;
+use crate::workspace::{FileId, is_dependency_folder};
 
 pub struct PathIndex<'a> {
     corpus: &'a Corpus,
@@ -45,7 +45,8 @@ impl<'a> PathIndex<'a> {
             return Vec::new();
         };
         // A namesake of some library's file is not that file.
-        let is_elsewhere = written.starts_with('/') && Path::new(written).exists();
+        let is_elsewhere = backwards.len() > 1 && Path::new(written).exists()
+            || backwards.iter().any(|part| is_dependency_folder(part));
         let agreements: Vec<usize> = (namesakes.iter())
             .map(|&file| self.agreement(file, &backwards))
             .collect();

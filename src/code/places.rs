@@ -22,6 +22,7 @@ pub struct Pasted {
     pub places: Vec<Place>,
     /// The files and declarations that a diff removes, which have no place any more.
     pub removed: Vec<String>,
+    pub is_diff: bool,
 }
 
 /// Colour codes, and the `?t=123` that a development server adds to a path.

@@ -8,25 +8,32 @@ use crate::syntax::shape;
 const NO_FILE: &str = "/dev/null";
 
 pub(super) fn read(diff: &str) -> Pasted {
-    let mut pasted = Pasted::default();
+    let mut pasted = Pasted {
+        is_diff: true,
+        ..Pasted::default()
+    };
     let mut old_path = String::new();
     let mut new_path = String::new();
+    // Of the whole file, so that what moves from one hunk to another is not taken for removed.
+    let mut changes = Vec::new();
     let mut lines = diff.lines();
     while let Some(text) = lines.next() {
         if let Some(header) = text.strip_prefix("--- ") {
             old_path = path_in(header, "a/");
         } else if let Some(header) = text.strip_prefix("+++ ") {
+            add_changes(&mut pasted, &new_path, &std::mem::take(&mut changes));
             new_path = path_in(header, "b/");
-            pasted
-                .removed
-                .extend((new_path == NO_FILE).then(|| old_path.clone()));
+            if new_path == NO_FILE {
+                pasted.removed.push(old_path.clone());
+            }
         } else if let Some(hunk) = Hunk::open(text) {
-            let changes = hunk.changes(&mut lines);
+            let of_hunk = hunk.changes(&mut lines);
             if new_path != NO_FILE {
-                add_changes(&mut pasted, &new_path, &changes);
+                changes.extend(of_hunk);
             }
         }
     }
+    add_changes(&mut pasted, &new_path, &changes);
     pasted.places.dedup();
     pasted
 }
@@ -106,8 +113,10 @@ impl Hunk {
         let (old, rest) = header.strip_prefix("@@ -")?.split_once(" +")?;
         let new = rest.split(' ').next()?;
         let (start, count) = new.split_once(',').unwrap_or((new, "1"));
+        let start: usize = start.parse().ok()?;
         Some(Self {
-            next_line: start.parse().ok()?,
+            // A hunk with no new lines gives the line before it.
+            next_line: start.saturating_add(usize::from(count == "0")),
             old_lines_left: old.split_once(',').map_or("1", |it| it.1).parse().ok()?,
             new_lines_left: count.parse().ok()?,
         })

@@ -86,13 +86,27 @@ impl SoughtName {
         })
     }
 
-    /// Whether a file could declare it: its text or its path must have the owner too.
-    fn may_be_in(&self, file: &SourceFile) -> bool {
+    /// How a file has its owner, in its text or its path. Only one that has it can declare the name.
+    fn owner_in(&self, file: &SourceFile) -> Mention {
         let [.., owner, _] = &self.parts[..] else {
-            return true;
+            return Mention::Used;
         };
-        let last_word = identifiers(owner).last().map_or("", |span| &owner[span]);
-        file.text.as_str().contains(last_word) || is_in_path(owner, &file.path)
+        let Some(last_word) = identifiers(owner).last().map(|span| &owner[span]) else {
+            return Mention::Used;
+        };
+        let text = file.text.as_str();
+        let mut places = text
+            .match_indices(last_word)
+            .map(|(at, it)| at..at + it.len());
+        if is_in_path(owner, &file.path)
+            || places.any(|it| shape::is_definition_at(text.as_bytes(), &it))
+        {
+            Mention::Defined
+        } else if text.contains(last_word) {
+            Mention::Used
+        } else {
+            Mention::None
+        }
     }
 
     /// How many steps up a path the owner is, if it is a module: `store.open` is rather in `store/`
@@ -121,6 +135,7 @@ impl SoughtName {
         let mut known = lineage.iter().flat_map(|it| it.name.parts()).rev();
         for part in self.parts.iter().rev() {
             if !known.any(|known| known == part) {
+                // What stands further out, such as a crate or a host, need not be in the path.
                 return is_in_path(part, &file.path);
             }
         }
@@ -254,13 +269,20 @@ fn candidates(
     name: &SoughtName,
     files: impl Iterator<Item = FileId>,
 ) -> Vec<FileId> {
-    let mut files: Vec<FileId> = files.collect();
-    if name.parts.len() > 1 {
-        let may_declare = |&file: &FileId| corpus.peek(file).is_some_and(|it| name.may_be_in(&it));
-        files = files.into_par_iter().filter(may_declare).collect();
-    }
-    files.sort_by_cached_key(|&file| (corpus.class(file), corpus.path(file).iter().count()));
-    files
+    let owner_in = |file: FileId| match name.parts.len() {
+        0 | 1 => Mention::Used,
+        _ => corpus
+            .peek(file)
+            .map_or(Mention::None, |it| name.owner_in(&it)),
+    };
+    let files = Vec::from_iter(files).into_par_iter();
+    let mut files: Vec<(FileId, Mention)> = files.map(|file| (file, owner_in(file))).collect();
+    files.retain(|&(_, owner)| owner != Mention::None);
+    files.sort_by_cached_key(|&(file, owner)| {
+        let depth = corpus.path(file).iter().count();
+        (Reverse(owner), corpus.class(file), depth)
+    });
+    files.into_iter().map(|(file, _)| file).collect()
 }
 
 impl Declared {

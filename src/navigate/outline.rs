@@ -58,7 +58,7 @@ fn outline_files(visit: &mut Visit, files: &[PathBuf]) -> Vec<Passage> {
     let unparsed: Vec<_> = unparsed.map(|id| corpus.display(id)).collect();
     if let Some(warning) = Notice::about_paths(
         NoticeKind::FileTooLarge,
-        "Not parsed, as over 1 MiB",
+        &format!("Not parsed, as over {} MiB", MAX_PARSED_BYTES >> 20),
         &unparsed,
     ) {
         visit.warn(warning);

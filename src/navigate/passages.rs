@@ -125,6 +125,7 @@ impl<'a> OpenFile<'a> {
             marked: BTreeSet::new(),
             members: Vec::new(),
             wanted: None,
+            is_clipped: false,
         }
     }
 
@@ -162,6 +163,12 @@ impl<'a> OpenFile<'a> {
         let indent = span.len() - self.source.text[span.clone()].trim_start().len();
         let id = self.outline.symbol_at(span.start + indent)?;
         (!self.is_large_container(id)).then_some(id)
+    }
+
+    /// The least that a passage must have to answer for `line`: its declaration, or else itself.
+    pub fn lines_needed_for(&self, line: usize) -> LineRange {
+        let symbol = self.symbol_on_line(line);
+        symbol.map_or(LineRange::single(line), |id| self.outline[id].lines)
     }
 
     pub fn quote_lines(&self, range: LineRange, max_bytes: usize) -> Passage {
@@ -226,7 +233,10 @@ impl<'a> OpenFile<'a> {
                 .marked
                 .first()
                 .map(|&line| text.line_span(line).start);
+            let whole_end = span.end;
             span = self.part_of(span, focus, max_bytes);
+            passage.is_clipped =
+                span.end < whole_end.min(text.line_span(text.line_at(span.end)).end);
         }
         let excerpts = excerpt::excerpts(&self.source, &[span], &[]);
         passage.lines = excerpts.into_iter().flat_map(|it| it.lines).collect();

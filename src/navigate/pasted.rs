@@ -13,7 +13,7 @@ pub(super) fn read(text: &str, is_there: &dyn Fn(&Path) -> bool) -> Pasted {
     }
     Pasted {
         places: places::read(&text, is_there),
-        removed: Vec::new(),
+        ..Pasted::default()
     }
 }
 

@@ -5,9 +5,10 @@ use std::path::Path;
 use grep_matcher::{LineMatchKind, Matcher};
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 
+use crate::code::excerpt::ROW_BYTES;
 use crate::lines::Span;
 use crate::syntax::shape;
-use crate::workspace::Skim;
+use crate::workspace::{Skim, text_of};
 
 #[derive(Debug, thiserror::Error)]
 #[error("bad pattern: {cause}. -F takes it as plain text")]
@@ -94,6 +95,8 @@ impl Pattern {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Count {
     pub lines: usize,
+    /// About what those lines take when they are printed.
+    pub bytes: usize,
     /// A match is in a name, on a line with the shape of its definition.
     pub has_definition: bool,
 }
@@ -116,18 +119,12 @@ impl PatternScan {
     }
 
     fn count_lines(&mut self, text: &[u8]) {
-        // What is printed has LF line ends, and `$` must mean the same here.
-        if memchr::memchr(b'\r', text).is_some() {
-            let text = String::from_utf8_lossy(text).replace("\r\n", "\n");
-            self.count_plain_lines(text.as_bytes());
-        } else {
-            self.count_plain_lines(text);
-        }
-    }
-
-    fn count_plain_lines(&mut self, text: &[u8]) {
+        // A pattern must find here what it finds in the text that is printed.
+        let text = text_of(text);
+        let text = text.as_bytes();
         for line in self.pattern.lines(text) {
             self.count.lines += 1;
+            self.count.bytes += text[line.clone()].trim_ascii().len().min(ROW_BYTES);
             if !self.count.has_definition && shape::name_defined_at(text, &line).is_some() {
                 let mut matches = self.pattern.matches(text, &line).into_iter();
                 self.count.has_definition = matches.any(|it| shape::is_definition_at(text, &it));

@@ -1,7 +1,6 @@
 //! `jg show`: whole declarations and runs of lines, by name or by place.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::slice;
@@ -12,21 +11,18 @@ use super::lookup::{self, Declaration, Declared, Mentions, NameScan, SoughtName}
 use super::nearest::nearest_names;
 use super::passages::OpenFile;
 use super::pasted;
+use super::shown::Shown;
 use super::target::{Part, Target};
 use super::visit::{Access, Visit, Walked};
 use crate::cancel::Cancel;
-use crate::code::places::Pasted;
-use crate::code::places::Place;
+use crate::code::places::{Pasted, Place};
 use crate::code::{Corpus, PathIndex};
 use crate::lines::LineRange;
-use crate::report::{Notice, NoticeKind, Passage, Reading};
+use crate::report::{Notice, NoticeKind, Reading, name_some};
 use crate::syntax::{MAX_PARSED_BYTES, SymbolId};
 use crate::words::is_identifier_char;
 use crate::workspace::FileId;
 
-/// Source is copied for this many times what can be printed, so that short passages can stand in
-/// for long ones that do not fit.
-const SPARE_SOURCE: usize = 4;
 /// Declarations that are together no longer than this are all printed, if they share a name.
 const SHORT_NAMESAKES_LINES: usize = 40;
 
@@ -42,10 +38,7 @@ pub fn show(access: &Access, requests: &[Request], max_bytes: usize, cancel: &Ca
     let names: Vec<SoughtName> = steps.iter().filter_map(Step::sought_name).collect();
     let mut show = Show {
         visit: Visit::new(access, cancel),
-        passages: Vec::new(),
-        places: FxHashMap::default(),
-        max_bytes,
-        copied_bytes: 0,
+        shown: Shown::new(max_bytes),
     };
     // One walk serves every request that is not for a path as it stands.
     let needs_tree = steps.iter().any(|it| !matches!(it, Step::Path(..)));
@@ -72,11 +65,9 @@ pub fn show(access: &Access, requests: &[Request], max_bytes: usize, cancel: &Ca
         }
     }
     if let Some(tree) = &tree {
-        show.visit
-            .note_skips(&tree.walked.corpus, !show.passages.is_empty());
-        show.visit.note_lost_files(&tree.walked.corpus);
+        show.note_gaps(tree, !show.shown.passages.is_empty());
     }
-    show.visit.finish(show.passages)
+    show.visit.finish(show.shown.passages)
 }
 
 /// A request, as far as it can be understood without a walk.
@@ -134,11 +125,7 @@ impl Tree<'_> {
 
 struct Show<'a> {
     visit: Visit<'a>,
-    passages: Vec<Passage>,
-    /// By each file's path and then by their first lines, where its passages are in `passages`.
-    places: FxHashMap<PathBuf, BTreeMap<usize, usize>>,
-    max_bytes: usize,
-    copied_bytes: usize,
+    shown: Shown,
 }
 
 impl Show<'_> {
@@ -150,7 +137,10 @@ impl Show<'_> {
                 .walk(slice::from_ref(path), || NameScan::new(&names));
             if let Some(walked) = walked.filter(|it| path.is_dir() || !it.summaries.is_empty()) {
                 let names = &names;
-                self.name(&Tree { walked, names }, typed);
+                let tree = Tree { walked, names };
+                let before = self.shown.passages.len();
+                self.name(&tree, typed);
+                self.note_gaps(&tree, self.shown.passages.len() > before);
             }
         } else if path.is_dir() {
             let detail = format!(
@@ -175,20 +165,37 @@ impl Show<'_> {
         typed: &str,
     ) {
         let corpus = &tree.walked.corpus;
-        let files = index.find(path);
-        if let [best, others @ ..] = &files[..] {
-            self.path(&corpus.display(*best), part);
-            let others: Vec<_> = others.iter().map(|&file| corpus.display(file)).collect();
-            let what = format!("Other paths end in {}", path.display());
-            if let Some(warning) = Notice::about_paths(NoticeKind::MoreNamesakes, &what, &others) {
-                self.visit.warn(warning);
+        if let Some(file) = self.choose_file(corpus, index, path) {
+            let found = corpus.display(file);
+            if !found.ends_with(path) && path.is_relative() {
+                let detail = format!("Took {} for {}.", found.display(), path.display());
+                self.visit
+                    .warn(Notice::new(NoticeKind::NotFound, 1, detail));
             }
-            return;
+            return self.path(&found, part);
         }
         match tree.look_up(typed, self.visit.cancel) {
             declared if declared.found.is_empty() => self.visit.no_such_path(path),
             declared => self.namesakes(corpus, typed, declared),
         }
+    }
+
+    /// The likeliest file whose path ends as `path` does. A warning names any others.
+    fn choose_file(&mut self, corpus: &Corpus, index: &PathIndex, path: &Path) -> Option<FileId> {
+        let files = index.find(path);
+        let (best, others) = files.split_first()?;
+        let others: Vec<_> = others.iter().map(|&file| corpus.display(file)).collect();
+        let what = format!("Other paths end in {}", path.display());
+        if let Some(warning) = Notice::about_paths(NoticeKind::MoreNamesakes, &what, &others) {
+            self.visit.warn(warning);
+        }
+        Some(*best)
+    }
+
+    /// Says what the walk of a tree skipped, and what has been lost since.
+    fn note_gaps(&mut self, tree: &Tree, has_found: bool) {
+        self.visit.note_skips(&tree.walked.corpus, has_found);
+        self.visit.note_lost_files(&tree.walked.corpus);
     }
 
     fn name(&mut self, tree: &Tree, typed: &str) {
@@ -208,8 +215,12 @@ impl Show<'_> {
         if let [only] = corpus.inventory.entries() {
             detail += &format!(" in {}", corpus.display(FileId(0)).display());
             if only.bytes > MAX_PARSED_BYTES as u64 {
-                detail += ", which is over 1 MiB and so is not parsed";
+                let limit = MAX_PARSED_BYTES >> 20;
+                detail += &format!(", which is over {limit} MiB and so is not parsed");
             }
+        } else if declared.unparsed > 0 {
+            let count = declared.unparsed;
+            detail += &format!(", but {count} more files have the name. Ask for PATH:{typed}");
         }
         detail += ".";
         let nearest = nearest_names(corpus, name.own(), self.visit.cancel);
@@ -247,7 +258,7 @@ impl Show<'_> {
             if place < quoted {
                 self.quote_symbol(file, found.id);
             } else {
-                self.add(file.lead_to_symbol(found.id));
+                self.shown.add(file.lead_to_symbol(found.id));
             }
         }
         if declared.unparsed > 0 {
@@ -260,7 +271,7 @@ impl Show<'_> {
 
     fn quote_symbol(&mut self, file: OpenFile, id: SymbolId) {
         if let Some((file, id)) = file.with_members_of(id, self.visit.cancel) {
-            self.add(file.quote_symbol(id, self.room()));
+            self.shown.add(file.quote_symbol(id, self.shown.room()));
         }
     }
 
@@ -287,32 +298,40 @@ impl Show<'_> {
             } else {
                 let end = range.end.min(last);
                 let file = OpenFile::unparsed(corpus, source.clone());
-                self.add(file.quote_lines(LineRange { end, ..range }, self.room()));
+                self.shown
+                    .add(file.quote_lines(LineRange { end, ..range }, self.shown.room()));
             }
         }
     }
 
     fn places(&mut self, corpus: &Corpus, index: &PathIndex, pasted: &Pasted) {
-        let Pasted { places, removed } = pasted;
+        let Pasted {
+            places,
+            removed,
+            is_diff,
+        } = pasted;
         if !removed.is_empty() {
-            let detail = format!("The diff removes {}.", removed.join(", "));
+            let detail = format!("The diff removes {}.", name_some(removed));
             self.visit
                 .warn(Notice::new(NoticeKind::NotFound, removed.len(), detail));
         }
 
         let mut has_found = !removed.is_empty();
         let mut outside: Vec<PathBuf> = Vec::new();
+        let mut files = FxHashMap::default();
         for of_one_path in places.chunk_by(|a, b| a.path == b.path) {
             let path = &of_one_path[0].path;
-
-            match index.find(path).first() {
-                Some(&file) => {
+            let choose = || self.choose_file(corpus, index, path);
+            match *files.entry(path).or_insert_with(choose) {
+                Some(file) => {
                     has_found = true;
                     let lines = of_one_path.iter().map(|it| self.line_of(corpus, file, it));
                     let lines: Vec<usize> = lines.collect();
                     self.lines(corpus, file, &lines);
                 }
-                None => outside.extend(path.extension().map(|_| path.clone())),
+                // In other text, what has no extension is more often a time or a host than a file.
+                None if *is_diff || path.extension().is_some() => outside.push(path.clone()),
+                None => {}
             }
         }
         if !has_found {
@@ -355,9 +374,9 @@ impl Show<'_> {
         let path = corpus.display(id);
         let last = source.text.line_count();
         // A diff that removes a file's last lines points just past its end.
-        let (lines, past_end): (Vec<usize>, Vec<usize>) =
+        let (lines, absent): (Vec<usize>, Vec<usize>) =
             lines.iter().partition(|line| (1..=last + 1).contains(line));
-        if let Some(problem) = past_end
+        if let Some(problem) = absent
             .first()
             .and_then(|&it| problem_with(LineRange::single(it), last))
         {
@@ -375,34 +394,11 @@ impl Show<'_> {
             return;
         };
         for line in lines {
-            match self.passage_with(&path, line) {
+            match self.shown.passage_with(&path, file.lines_needed_for(line)) {
                 Some(passage) => drop(passage.marked.insert(line)),
-                None => self.add(file.quote_around(line, self.room())),
+                None => self.shown.add(file.quote_around(line, self.shown.room())),
             }
         }
-    }
-
-    fn passage_with(&mut self, path: &Path, line: usize) -> Option<&mut Passage> {
-        let (_, &place) = self.places.get(path)?.range(..=line).next_back()?;
-        let passage = &mut self.passages[place];
-        passage.wanted?.contains(line).then_some(passage)
-    }
-
-    /// How many bytes the next passage may have.
-    fn room(&self) -> usize {
-        let has_enough = self.copied_bytes / SPARE_SOURCE > self.max_bytes;
-        if has_enough { 0 } else { self.max_bytes }
-    }
-
-    fn add(&mut self, passage: Passage) {
-        let places = self.places.entry(passage.path.0.clone()).or_default();
-        places.extend(
-            passage
-                .wanted
-                .map(|lines| (lines.start, self.passages.len())),
-        );
-        self.copied_bytes += passage.lines.iter().map(|it| it.text.len()).sum::<usize>();
-        self.passages.push(passage);
     }
 }
 

@@ -1,6 +1,6 @@
 //! What `jg grep` prints: each file, its declarations, and the lines that match in them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::limit::{most_that_fit, within_limit};
 use super::options::{Format, Options};
@@ -23,11 +23,13 @@ pub fn render(report: &GrepReport, options: Options) -> Vec<u8> {
             within_limit(|options| write(report, &passages, options), options)
         }
         Format::Json => json_line(&GrepReport {
-            reading: report
-                .reading
-                .with_passages(fit(report, options.without_colour())),
+            reading: report.reading.with_passages(with_omissions_marked(
+                report,
+                fit(report, options.without_colour()),
+            )),
             counts: report.counts.clone(),
         }),
+        Format::Counts => counts(report, options),
         _ => {
             let files = report.counts.iter().take(options.max_files);
             return lines::paths(files.map(|file| &file.path), options);
@@ -37,7 +39,7 @@ pub fn render(report: &GrepReport, options: Options) -> Vec<u8> {
 }
 
 /// `path:count` for each file.
-pub fn counts(report: &GrepReport, options: Options) -> String {
+fn counts(report: &GrepReport, options: Options) -> String {
     let mut page = Page::default();
     for FileMatches { path, matches } in report.counts.iter().take(options.max_files) {
         page.line(format!("{}:{matches}", Palette::of(options).path(path)));
@@ -46,18 +48,24 @@ pub fn counts(report: &GrepReport, options: Options) -> String {
 }
 
 fn write(report: &GrepReport, passages: &[Passage], options: Options) -> String {
+    let text = without_footer(report, passages, options);
+    let plain_bytes = if options.colour {
+        without_footer(report, passages, options.without_colour()).len()
+    } else {
+        text.len()
+    };
+    let room = options.max_output_bytes.saturating_sub(plain_bytes);
+    text + &footer(report, passages, room)
+}
+
+fn without_footer(report: &GrepReport, passages: &[Passage], options: Options) -> String {
     let mut text = header(report, options);
-    let mut plain_bytes = header(report, options.without_colour()).len();
-    for (place, passage) in passages.iter().enumerate() {
-        let previous = place.checked_sub(1).map(|place| &passages[place]);
+    let mut previous = None;
+    for passage in passages {
         text += &write_passage(passage, previous, options);
-        plain_bytes += write_passage(passage, previous, options.without_colour()).len();
+        previous = Some(passage);
     }
-    text + &footer(
-        report,
-        passages,
-        options.max_output_bytes.saturating_sub(plain_bytes),
-    )
+    text
 }
 
 fn header(report: &GrepReport, options: Options) -> String {
@@ -98,6 +106,9 @@ fn write_passage(passage: &Passage, previous: Option<&Passage>, options: Options
     if let Some(note) = source::masking_note(passage.lines.iter()) {
         page.line(palette.alert(note));
     }
+    if let Some(command) = reading::command_for_missing(passage) {
+        page.line(command);
+    }
     page.0
 }
 
@@ -126,23 +137,36 @@ fn rows(passage: &Passage, options: Options) -> Vec<String> {
     rows
 }
 
-/// Names as many of the files with unprinted matches as `room` holds, and counts the rest.
-fn footer(report: &GrepReport, passages: &[Passage], room: usize) -> String {
+/// The files with matches that `passages` lack, and how many those are.
+fn left_out(report: &GrepReport, passages: &[Passage]) -> Vec<FileMatches> {
     let mut printed = FxHashMap::<_, usize>::default();
     for passage in passages {
-        let lines = passage.lines.iter();
-        let matches = lines.filter(|line| passage.marked.contains(&line.number));
-        *printed.entry(&passage.path.0).or_default() += matches.count();
+        *printed.entry(&passage.path.0).or_default() += passage.marked_count();
     }
-    let mut lines = 0;
-    let mut names = Vec::new();
-    for FileMatches { path, matches } in &report.counts {
-        let left = matches.saturating_sub(printed.get(&path.0).copied().unwrap_or(0));
-        if left > 0 {
-            lines += left;
-            names.push(format!("{} ({left})", escape_path(&path.0)));
-        }
+    let mut files = report.counts.clone();
+    for file in &mut files {
+        let printed = printed.get(&file.path.0).copied().unwrap_or(0);
+        file.matches = file.matches.saturating_sub(printed);
     }
+    files.retain(|file| file.matches > 0);
+    files
+}
+
+fn with_omissions_marked(report: &GrepReport, mut passages: Vec<Passage>) -> Vec<Passage> {
+    let files = left_out(report, &passages);
+    let paths = FxHashSet::from_iter(files.iter().map(|file| &file.path.0));
+    for passage in &mut passages {
+        passage.is_clipped = paths.contains(&passage.path.0);
+    }
+    passages
+}
+
+/// Names as many of the files with unprinted matches as `room` holds, and counts the rest.
+fn footer(report: &GrepReport, passages: &[Passage], room: usize) -> String {
+    let files = left_out(report, passages);
+    let lines = files.iter().map(|file| file.matches).sum();
+    let name = |file: &FileMatches| format!("{} ({})", escape_path(&file.path.0), file.matches);
+    let names: Vec<String> = files.iter().map(name).collect();
     if names.is_empty() {
         return String::new();
     }
@@ -170,7 +194,7 @@ fn fit(report: &GrepReport, options: Options) -> Vec<Passage> {
         .max_output_bytes
         .saturating_sub(header(report, options).len());
     let passages = first_that_fit(&all, room, options);
-    if footer(report, &passages, 0).is_empty() {
+    if left_out(report, &passages).is_empty() {
         return passages;
     }
     let footer_bytes = (room / FOOTER_SHARE).max(footer(report, &[], 0).len());
@@ -184,13 +208,13 @@ fn first_that_fit(all: &[&Passage], mut room: usize, options: Options) -> Vec<Pa
 
     let mut kept: Vec<Passage> = Vec::new();
     for passage in all {
-        let first = |count: usize| passage.with_lines(passage.lines[..count].to_vec());
         let size = |part: &Passage| write_passage(part, kept.last(), options).len();
         let count = most_that_fit(passage.lines.len(), |count| {
-            source_bytes(&passage.lines[..count]) <= source_room && size(&first(count)) <= room
+            let part = passage.cut_to(count);
+            source_bytes(&part.lines) <= source_room && size(&part) <= room
         });
         if count > 0 {
-            let part = first(count);
+            let part = passage.cut_to(count);
             room -= size(&part);
             source_room -= source_bytes(&part.lines);
             kept.push(part);

@@ -13,6 +13,8 @@ pub enum Format {
     /// Paths only, unescaped, each ended by a NUL.
     NulPaths,
     Vimgrep,
+    /// For `grep` alone: each path, and how many of its lines match.
+    Counts,
 }
 
 /// A limit of `usize::MAX` is no limit.

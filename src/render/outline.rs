@@ -8,6 +8,8 @@ use crate::escape::escape;
 use crate::report::{DirectoryMap, Folder, MainFile, OutlineReport, Passage, ShownPath};
 
 const MAX_TOP_FILES: usize = 16;
+/// Fewer say too little of a file to be worth listing more files.
+const MIN_SYMBOLS_OF_EACH_FILE: usize = 8;
 
 pub fn render(report: &OutlineReport, options: Options) -> Vec<u8> {
     let text = match options.format {
@@ -29,48 +31,70 @@ pub fn render(report: &OutlineReport, options: Options) -> Vec<u8> {
     text.into_bytes()
 }
 
-/// How much is said of the files.
+/// How much is said.
 #[derive(Clone, Copy)]
 struct Layout {
     detail: Detail,
     /// For each file. The deepest symbols give way first, and then the last.
     max_symbols: usize,
+    /// How many files and maps are printed, files first.
+    max_blocks: usize,
 }
 
-/// Signatures give way to names, before any symbol is left out.
+/// Signatures give way to names, then symbols do, and last whole files.
 fn fit(report: &OutlineReport, options: Options) -> Layout {
     let fits = |layout| write(report, layout, options).len() <= options.max_output_bytes;
-    let files = report.reading.passages.iter();
-    let most = files.map(|file| file.members.len()).max().unwrap_or(0);
-    let whole = Layout {
+    let files = report.named_files();
+    let most = files.iter().map(|it| it.members.len()).max().unwrap_or(0);
+    let mut layout = Layout {
         detail: Detail::Signatures,
         max_symbols: most,
+        max_blocks: files.len() + report.directories.len(),
     };
-    if fits(whole) {
-        return whole;
+    if fits(layout) {
+        return layout;
     }
-    let names = |max_symbols| Layout {
-        detail: Detail::Names,
-        max_symbols,
-    };
-    names(most_that_fit(most, |count| fits(names(count))))
+    layout.detail = Detail::Names;
+    layout.max_symbols = most_that_fit(most, |max_symbols| {
+        fits(Layout {
+            max_symbols,
+            ..layout
+        })
+    });
+    if files.len() > 1 {
+        layout.max_symbols = layout.max_symbols.max(MIN_SYMBOLS_OF_EACH_FILE);
+    }
+    layout.max_blocks = most_that_fit(layout.max_blocks, |max_blocks| {
+        fits(Layout {
+            max_blocks,
+            ..layout
+        })
+    });
+    layout
 }
 
 fn write(report: &OutlineReport, layout: Layout, options: Options) -> String {
     let mut page = Page::default();
     reading::write_notices(&mut page, &report.reading, options);
-    let mapped: usize = report
-        .directories
-        .iter()
-        .map(|it| it.main_files.len())
-        .sum();
-    // The main files of the maps come after the files that were named.
-    let named = &report.reading.passages[..report.reading.passages.len() - mapped];
-    for file in named.iter().take(options.max_files) {
+    let files = report.named_files();
+    let file_count = files.len().min(options.max_files).min(layout.max_blocks);
+    for file in &files[..file_count] {
         write_file(&mut page, file, layout, options);
     }
-    for map in &report.directories {
+    let maps = &report.directories;
+    let map_count = maps
+        .len()
+        .min(layout.max_blocks.saturating_sub(files.len()));
+    for map in &maps[..map_count] {
         write_map(&mut page, map, options);
+    }
+    for (left_out, what) in [
+        (files.len() - file_count, "more file"),
+        (maps.len() - map_count, "map"),
+    ] {
+        if left_out > 0 {
+            page.line(format!("Left out: {}.", count(left_out, what)));
+        }
     }
     page.0
 }

@@ -6,7 +6,7 @@ use super::options::{Format, Options};
 use super::style::{Page, Palette};
 use super::{lines, text};
 use crate::code::excerpt::SourceLine;
-use crate::escape::escape;
+use crate::escape::{escape, path_as_argument};
 use crate::report::{Passage, Pointer, Reading, ShownPath, SymbolEntry};
 
 /// What the format has no place for, to be said on stderr.
@@ -79,6 +79,14 @@ fn pointers(passage: &Passage) -> Vec<Pointer> {
         pointers.extend(passage.lines.first().map(at_start));
     }
     pointers
+}
+
+/// The command that prints the lines which a limit left out of a passage, if it left out any.
+pub(super) fn command_for_missing(passage: &Passage) -> Option<String> {
+    let missing = passage.missing().into_iter();
+    let ranges = Vec::from_iter(missing.map(|it| format!("{}-{}", it.start, it.end)));
+    let path = path_as_argument(&passage.path.0);
+    (!ranges.is_empty()).then(|| format!("Left out: jg show {path}:{}", ranges.join(",")))
 }
 
 /// What `lines` count for against the limit on source.

@@ -14,7 +14,9 @@ pub fn render(report: &Report, options: Options) -> Vec<u8> {
             within_limit(|options| text::write(&fitted, options), options).into_bytes()
         }
         Format::Json => json_line(&fit::fit(report, options)).into_bytes(),
-        Format::Paths | Format::NulPaths => lines::paths(files.iter().map(|it| &it.path), options),
+        Format::Paths | Format::NulPaths | Format::Counts => {
+            lines::paths(files.iter().map(|it| &it.path), options)
+        }
         Format::Vimgrep => lines::vimgrep(files, options).into_bytes(),
     }
 }

@@ -6,11 +6,13 @@ use super::reading::{self, Detail, class_note, member_line, within_file_limit};
 use super::source;
 use super::style::{Page, Palette, count, json_line};
 use crate::code::excerpt::Excerpt;
-use crate::escape::{escape, escape_path};
+use crate::escape::{escape, path_as_argument};
 use crate::report::{Passage, Reading};
 
 /// Less of a passage than this is not worth its heading.
 const MIN_PART_BYTES: usize = 400;
+/// Up to one part in this many of the room is kept for naming the later passages.
+const HEADINGS_SHARE: usize = 4;
 /// Holds the line that counts the passages left out.
 const FOOTER_BYTES: usize = 40;
 const MAX_NAMED_LINES: usize = 8;
@@ -46,17 +48,9 @@ impl Part {
 
     /// `rows` of its lines, around the first that is marked, and then of its members.
     fn first(passage: &Passage, rows: usize) -> Self {
-        let lines = &passage.lines;
-        let count = rows.min(lines.len());
-        let focus = lines
-            .iter()
-            .position(|it| passage.marked.contains(&it.number));
-        let start = focus
-            .unwrap_or(0)
-            .saturating_sub(count / 2)
-            .min(lines.len() - count);
+        let count = rows.min(passage.lines.len());
         Self {
-            passage: passage.with_lines(lines[start..start + count].to_vec()),
+            passage: passage.cut_to(count),
             members: rows - count,
         }
     }
@@ -91,13 +85,13 @@ impl Part {
     }
 
     fn write_what_is_missing(&self, page: &mut Page) {
-        let path = escape_path(&self.passage.path.0);
-        let ranges: Vec<String> = (self.passage.missing().iter())
-            .map(|range| format!("{}-{}", range.start, range.end))
-            .collect();
-        if !ranges.is_empty() {
-            page.line(format!("Left out: jg show {path}:{}", ranges.join(",")));
+        if let Some(command) = reading::command_for_missing(&self.passage) {
+            page.line(command);
         }
+        if self.passage.is_clipped {
+            page.line("Left out: the rest of a long line. --max-output-bytes 0 prints all.");
+        }
+        let path = path_as_argument(&self.passage.path.0);
         let hidden = self.passage.members.len() - self.members;
         if hidden > 0 {
             page.line(format!(
@@ -149,8 +143,29 @@ fn write(reading: &Reading, parts: &[Part], options: Options) -> String {
     page.0
 }
 
-/// Takes the passages in order, each whole if it fits. One that does not takes what the later ones
-/// can spare, and at least half of what is left.
+/// What the passages after the current one would take.
+#[derive(Clone, Copy)]
+struct LaterBytes {
+    whole: usize,
+    /// With only their headings.
+    bare: usize,
+}
+
+/// How much of `room` a passage of `size` may take: all that it needs if that fits, and else what
+/// the later ones can spare, but at least half.
+fn allowance(size: usize, later: LaterBytes, room: usize, options: Options) -> usize {
+    // `Left out:` can make a short passage's heading longer than the passage.
+    let for_headings = later.bare.min(later.whole).min(room / HEADINGS_SHARE);
+    let free = room - for_headings;
+    if size <= free {
+        return free;
+    }
+    let part = room.saturating_sub(later.whole).max(free / 2);
+    let least = MIN_PART_BYTES.min(options.max_output_bytes / HEADINGS_SHARE);
+    if part < least { 0 } else { part }
+}
+
+/// Takes the passages in order, each whole if it fits.
 fn fit(reading: &Reading, options: Options) -> Vec<Part> {
     let passages = within_file_limit(&reading.passages, options.max_files);
     let rows_of = |passage: &Passage| passage.lines.len() + passage.members.len();
@@ -160,26 +175,23 @@ fn fit(reading: &Reading, options: Options) -> Vec<Part> {
         .map(|it| size(&Part::first(it, rows_of(it))))
         .collect();
     let bare_sizes: Vec<usize> = passages.iter().map(|it| size(&Part::bare(it))).collect();
-    let mut later_whole: usize = whole_sizes.iter().sum();
-    let mut later_bare: usize = bare_sizes.iter().sum();
+    let mut later = LaterBytes {
+        whole: whole_sizes.iter().sum(),
+        bare: bare_sizes.iter().sum(),
+    };
 
     let mut notices = Page::default();
     reading::write_notices(&mut notices, reading, options);
     let mut room = options.max_output_bytes.saturating_sub(notices.0.len());
-    if later_whole > room {
+    if later.whole > room {
         room = room.saturating_sub(FOOTER_BYTES);
     }
     let mut source_room = options.max_source_bytes;
     let mut parts = Vec::new();
     for (place, passage) in passages.into_iter().enumerate() {
-        later_whole -= whole_sizes[place];
-        later_bare -= bare_sizes[place];
-        let free = room - later_bare.min(later_whole).min(room / 4);
-        let allowance = match room.saturating_sub(later_whole).max(free / 2) {
-            _ if whole_sizes[place] <= free => free,
-            part if part < MIN_PART_BYTES.min(options.max_output_bytes / 4) => 0,
-            part => part,
-        };
+        later.whole -= whole_sizes[place];
+        later.bare -= bare_sizes[place];
+        let allowance = allowance(whole_sizes[place], later, room, options);
         let rows = most_that_fit(rows_of(passage), |rows| {
             let part = Part::first(passage, rows);
             size(&part) <= allowance && part.source_bytes() <= source_room

@@ -3,7 +3,7 @@
 use super::options::Options;
 use super::style::{Page, Palette};
 use crate::code::excerpt::{Excerpt, SourceLine};
-use crate::escape::{escape, escape_path, fence};
+use crate::escape::{escape, fence, path_as_argument};
 use crate::report::{Declaration, FileReport};
 
 /// A heading that gives the ranges of a declaration's source, the lines under it, and how to get any
@@ -27,7 +27,7 @@ pub(super) fn block(file: &FileReport, declaration: &Declaration, options: Optio
     if shown_lines < declaration.lines.count() {
         page.line(format!(
             "All of it: jg show {}:{}",
-            escape_path(&file.path.0),
+            path_as_argument(&file.path.0),
             declaration.lines
         ));
     }

@@ -1,5 +1,6 @@
 //! How a command ended, and the issues and warnings that say why.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
@@ -129,10 +130,10 @@ impl From<Stop> for Notice {
 }
 
 /// "a, b, c and 4 more"
-pub fn name_some(paths: &[PathBuf]) -> String {
-    let named = paths.iter().take(NAMED_PATHS);
-    let named: Vec<_> = named.map(|path| path.to_string_lossy()).collect();
-    match paths.len() - named.len() {
+pub fn name_some(names: &[impl AsRef<OsStr>]) -> String {
+    let named = names.iter().take(NAMED_PATHS);
+    let named: Vec<_> = named.map(|it| it.as_ref().to_string_lossy()).collect();
+    match names.len() - named.len() {
         0 => named.join(", "),
         more => format!("{} and {more} more", named.join(", ")),
     }

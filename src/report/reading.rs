@@ -61,6 +61,14 @@ pub struct OutlineReport {
     pub directories: Vec<DirectoryMap>,
 }
 
+impl OutlineReport {
+    /// The passages of the files that were named. Those of the maps' main files come after them.
+    pub fn named_files(&self) -> &[Passage] {
+        let mapped: usize = self.directories.iter().map(|it| it.main_files.len()).sum();
+        &self.reading.passages[..self.reading.passages.len() - mapped]
+    }
+}
+
 /// A *passage* is a declaration, or some other run of lines, and as much of it as is printed.
 #[derive(Clone, Debug)]
 pub struct Passage {
@@ -76,12 +84,20 @@ pub struct Passage {
     pub members: Vec<SymbolEntry>,
     /// The lines that were meant to be printed. A limit may leave `lines` with fewer.
     pub wanted: Option<LineRange>,
+    /// A limit left out what [`Self::missing`] cannot name: part of a line, or matches elsewhere in the file.
+    pub is_clipped: bool,
 }
 
 impl Passage {
-    pub fn with_lines(&self, lines: Vec<SourceLine>) -> Self {
+    /// With only `count` of its lines, around the first that is marked.
+    pub fn cut_to(&self, count: usize) -> Self {
+        let is_marked = |line: &SourceLine| self.marked.contains(&line.number);
+        let focus = self.lines.iter().position(is_marked).unwrap_or(0);
+        let start = focus
+            .saturating_sub(count / 2)
+            .min(self.lines.len() - count);
         Self {
-            lines,
+            lines: self.lines[start..start + count].to_vec(),
             path: self.path.clone(),
             symbol: self.symbol.clone(),
             marked: self.marked.clone(),
@@ -89,7 +105,14 @@ impl Passage {
             ..*self
         }
     }
-    /// What a limit left out of it.
+
+    /// How many of the marked lines it has.
+    pub fn marked_count(&self) -> usize {
+        let lines = self.lines.iter();
+        lines.filter(|it| self.marked.contains(&it.number)).count()
+    }
+
+    /// The lines that a limit left out of it.
     pub fn missing(&self) -> Vec<LineRange> {
         let Some(wanted) = self.wanted else {
             return Vec::new();
@@ -147,7 +170,9 @@ impl<'a> JoinedFile<'a> {
         Self {
             path: &passages[0].path,
             class: passages[0].class,
-            source_omitted: passages.iter().any(|it| !it.missing().is_empty()),
+            source_omitted: passages
+                .iter()
+                .any(|it| it.is_clipped || !it.missing().is_empty()),
             declarations: symbols.collect(),
             excerpts: Excerpt::runs(&lines),
             marked_lines: passages.iter().flat_map(|it| it.marked.clone()).collect(),

@@ -95,6 +95,11 @@ pub(super) fn is_credential_directory(name: &OsStr) -> bool {
     is_any(name, CREDENTIAL_DIRECTORIES)
 }
 
+/// Whether a folder of this name holds other projects' code, wherever it stands.
+pub fn is_dependency_folder(name: &str) -> bool {
+    DEPENDENCIES.contains(&name)
+}
+
 /// Many hidden files hold credentials, so only well-known settings are let through.
 pub(super) fn is_hidden(name: &OsStr) -> bool {
     if !starts_with(name, ".") {

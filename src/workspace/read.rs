@@ -80,9 +80,17 @@ pub(super) fn stream(
 }
 
 /// Bytes as text, with LF line ends. A BOM picks the encoding, and a bad byte becomes U+FFFD.
+pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
+    match UTF_8.decode(bytes).0 {
+        text if memchr::memchr(b'\r', text.as_bytes()).is_some() => {
+            text.replace("\r\n", "\n").into()
+        }
+        text => text,
+    }
+}
+
 fn decode(bytes: Vec<u8>) -> String {
-    match UTF_8.decode(&bytes).0 {
-        text if memchr::memchr(b'\r', text.as_bytes()).is_some() => text.replace("\r\n", "\n"),
+    match text_of(&bytes) {
         // Most files are their own text, and need no copy.
         Cow::Borrowed(text) if text.len() == bytes.len() => {
             String::from_utf8(bytes).unwrap_or_default()

@@ -236,3 +236,60 @@ fn context_is_not_repeated_and_never_crowds_out_its_match() {
         "{near}"
     );
 }
+
+#[test]
+fn the_room_that_small_files_leave_goes_to_a_large_one() {
+    let project = Sandbox::new(&[("big.py", &"log(1)\n".repeat(300))]);
+    (0..40).for_each(|n| project.write(format!("small{n}.py"), "log(2)\n"));
+    assert!(!project.jg(&["grep", "log"]).exits(0).says("Left out"));
+
+    let cut = ["grep", "log", "-C1", "--max-output-bytes=1500"];
+    let text = project.jg(&cut).exits(0);
+    assert!(text.says("Left out") && !text.says("-log(1)"), "{text:?}");
+    assert_eq!(
+        project.read_json(&cut).file("big.py")["source_omitted"],
+        true
+    );
+}
+
+#[test]
+fn a_type_that_is_printed_whole_holds_the_matches_of_its_members() {
+    let class =
+        "class A:\n    tok = 1\n    def f(self):\n        tok()\n    other = tok\n    last = 2\n";
+    let project = Sandbox::new(&[("a.py", class)]);
+    let expected = "jg: 3 matching lines in 1 file.
+a.py
+ 1-6 A
+  1-class A:
+  2:    tok = 1
+  3-    def f(self):
+  4:        tok()
+  5:    other = tok
+  6-    last = 2
+";
+    assert_eq!(project.jg(&["grep", "-W", "tok"]).stdout, expected);
+}
+
+#[test]
+fn context_that_is_cut_keeps_its_match_and_says_how_to_get_the_rest() {
+    let steps = "    step()\n".repeat(200);
+    let function = format!("def run():\n{steps}    tok()\n{steps}");
+    let project = Sandbox::new(&[("my file.py", &function)]);
+    for limit in ["--max-source-bytes=100", "--max-output-bytes=900"] {
+        let run = project.jg(&["grep", "-W", "tok", limit]).exits(0);
+        assert!(run.says("202:    tok()"), "{run:?}");
+        let mut lines = run.stdout.lines();
+        let command = lines.find_map(|it| it.strip_prefix("Left out: ")).unwrap();
+        let words = shlex::split(command).unwrap();
+        let rest = project.jg(&[&words[1], &words[2]]).exits(0);
+        assert!(rest.says("1:def run():") && rest.says("402:"), "{rest:?}");
+    }
+}
+
+#[test]
+fn what_is_counted_in_text_that_is_not_utf8_is_what_is_printed() {
+    let project = Sandbox::new(&[]);
+    project.write("a.py", b"caf\xe9 = 1\ncafe = 2\n");
+    let run = project.jg(&["grep", "caf. ="]).exits(0);
+    assert!(run.says("2 matching lines") && run.says("= 1"), "{run:?}");
+}

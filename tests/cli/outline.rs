@@ -99,3 +99,21 @@ fn a_path_that_cannot_be_outlined_is_explained() {
     let run = project.jg(&["outline", "gone.py", "src/parse.py"]).exits(2);
     assert!(run.says("gone.py does not exist") && run.says("def parse(text)"));
 }
+
+#[test]
+fn files_that_do_not_fit_are_counted_and_the_others_keep_their_declarations() {
+    let project = Sandbox::new(&[]);
+    let paths: Vec<String> = (100..400).map(|n| format!("module{n}.py")).collect();
+    for path in &paths {
+        project.write(
+            path,
+            "def open_the_pool():\n    pass\ndef close_the_pool():\n    pass\n",
+        );
+    }
+    let mut args = vec!["outline"];
+    args.extend(paths.iter().map(String::as_str));
+    let text = project.jg(&args).exits(0).stdout;
+    let listed = text.matches("close_the_pool").count();
+    assert!(listed > 200 && text.len() <= 16_000, "{text}");
+    assert!(text.ends_with(&format!("Left out: {} more files.\n", 300 - listed)));
+}

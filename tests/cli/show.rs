@@ -299,3 +299,92 @@ fn a_secret_in_a_names_qualifier_is_masked() {
     let run = project.jg(&["outline", "a.tf", "--json"]).exits(0);
     assert!(run.says("__MASKED__") && !run.says(&token), "{run:?}");
 }
+
+#[test]
+fn a_member_is_found_among_many_namesakes_that_mention_its_owner() {
+    let project = Sandbox::new(&[(
+        "z/z.py",
+        "class Zeta:\n    def close(self):\n        pass\n",
+    )]);
+    (0..220).for_each(|n| project.write(format!("a{n}.py"), "def close():\n    Zeta()\n"));
+    let found = project.jg(&["show", "Zeta.close"]).exits(0);
+    assert!(found.says("z/z.py:2-3 Zeta.close"), "{found:?}");
+    project.write("z/z.py", "");
+    let missed = project.jg(&["show", "Zeta.close"]).exits(3);
+    assert!(missed.says("20 more files have the name"), "{missed:?}");
+}
+
+#[test]
+fn a_namesake_at_the_top_is_not_passed_off_as_the_file_that_was_named() {
+    let project = Sandbox::new(&[("conf.py", "mine = 1\n"), (".tools/conf.py", "x = 1\n")]);
+    for pasted in [
+        "File \"/srv/site-packages/django/conf.py\", line 1, in load",
+        "--- a/.tools/conf.py\n+++ b/.tools/conf.py\n@@ -1 +1 @@\n-x = 0\n+x = 1\n",
+    ] {
+        assert!(
+            !project
+                .jg_with_stdin(&["show", "-"], pasted)
+                .exits(3)
+                .says("mine")
+        );
+    }
+    let guessed = project.jg(&["show", "other/conf.py:1"]);
+    assert!(
+        guessed.says("Took conf.py for other/conf.py."),
+        "{guessed:?}"
+    );
+}
+
+#[test]
+fn a_line_brings_its_whole_declaration_though_an_earlier_passage_has_that_line() {
+    let source = format!("import a\nimport b\n\n{}", long_function("first", 20));
+    let run = Sandbox::new(&[("m.py", &source)]).jg(&["show", "m.py:2", "m.py:6"]);
+    assert!(
+        run.says("m.py:4-23 first") && run.says("step(20)"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn a_line_that_is_cut_is_said_to_be() {
+    let project = Sandbox::new(&[("long.js", &"step();".repeat(4_000))]);
+    assert!(
+        project
+            .jg(&["show", "long.js"])
+            .says("Left out: the rest of a long line")
+    );
+    let report = project.read_json(&["show", "long.js"]);
+    assert_eq!(report.file("long.js")["source_omitted"], true);
+}
+
+#[test]
+fn a_diff_is_read_rightly_with_no_context_with_moves_and_with_many_removals() {
+    let project = Sandbox::new(&[("a.py", "def aa():\n    x()\ndef bb():\n    z()\n")]);
+    let show = |hunks: &str| {
+        let diff = format!("--- a/a.py\n+++ b/a.py\n{hunks}");
+        project.jg_with_stdin(&["show", "-"], diff).exits(0)
+    };
+    let first_statement = show("@@ -4 +3,0 @@\n-    y()\n");
+    assert!(first_statement.says("a.py:3-4 bb") && !first_statement.says("aa"));
+
+    let moved =
+        show("@@ -1,2 +0,0 @@\n-def bb():\n-    z()\n@@ -4,0 +3,2 @@\n+def bb():\n+    z()\n");
+    assert!(
+        moved.says("a.py:3-4 bb") && !moved.says("removes"),
+        "{moved:?}"
+    );
+
+    let removals: String = (0..2_000).map(|n| format!("-def gone{n}():\n")).collect();
+    let many = show(&format!(
+        "@@ -1,2000 +0,0 @@\n{removals}@@ -2002 +2 @@\n-    w()\n+    x()\n"
+    ));
+    assert!(
+        many.says("and 1997 more") && many.says("2:    x()"),
+        "{many:?}"
+    );
+
+    let hidden = show(
+        "@@ -2 +2 @@\n-    w()\n+    x()\n--- a/.npmignore\n+++ b/.npmignore\n@@ -1 +1 @@\n-a\n+b\n",
+    );
+    assert!(hidden.says("may be read: .npmignore"), "{hidden:?}");
+}

@@ -122,15 +122,18 @@ impl Tools {
         Ok(call)
     }
 
-    fn search(&self, call: &Call, judge: Option<&Judge>) -> Result<Vec<u8>> {
-        let SearchArguments { query, brief } = call.arguments()?;
-        let query = self.searcher.query(&query)?;
-        let paths = if call.paths.is_empty() {
+    fn roots_of<'a>(&'a self, call: &'a Call) -> &'a [PathBuf] {
+        if call.paths.is_empty() {
             &self.access.roots
         } else {
             &call.paths
-        };
-        let workspace = self.searcher.workspace(paths)?;
+        }
+    }
+
+    fn search(&self, call: &Call, judge: Option<&Judge>) -> Result<Vec<u8>> {
+        let SearchArguments { query, brief } = call.arguments()?;
+        let query = self.searcher.query(&query)?;
+        let workspace = self.searcher.workspace(self.roots_of(call))?;
         let report = crate::search::search(workspace, query, judge, None, call.cancel);
         let options = Options {
             is_brief: brief.unwrap_or(false),
@@ -149,7 +152,11 @@ impl Tools {
         let requests: Vec<Request> = targets.chain(pasted).collect();
         ensure!(!requests.is_empty(), "give `targets` or `text`");
         let max_bytes = call.options.max_output_bytes;
-        let reading = navigate::show(&self.access, &requests, max_bytes, call.cancel);
+        let access = Access {
+            roots: self.roots_of(call).to_vec(),
+            ..self.access.clone()
+        };
+        let reading = navigate::show(&access, &requests, max_bytes, call.cancel);
         Ok(render::show::render(&reading, call.options))
     }
 
@@ -171,7 +178,11 @@ impl Tools {
             whole_declaration: false,
         };
         let matches = navigate::grep(&self.access, &pattern, &call.paths, call.cancel);
-        let report = matches.report(surroundings, call.options.max_output_bytes);
+        let report = matches.report(
+            surroundings,
+            call.options.max_files,
+            call.options.max_output_bytes,
+        );
         Ok(render::grep::render(&report, call.options))
     }
 }
