@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::iter;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
@@ -14,7 +15,7 @@ use super::pattern::{Count, Pattern, PatternScan};
 use super::visit::{Access, Visit, Walked};
 use crate::cancel::Cancel;
 use crate::code::excerpt::SourceLine;
-use crate::code::{Class, Corpus};
+use crate::code::{Class, Corpus, SourceFile};
 use crate::report::{FileMatches, GrepReport, Notice, NoticeKind, Passage, Pointer, ShownPath};
 use crate::syntax;
 use crate::workspace::FileId;
@@ -23,6 +24,11 @@ use crate::workspace::FileId;
 const MATCH_OVERHEAD_BYTES: usize = 20;
 /// When not all fit, no file takes more than its fair share, or this many if that is more.
 const MIN_MATCHES_PER_FILE: usize = 8;
+
+/// A stream holds this many small files at a time, or one large one, and this many matches of each.
+const FILES_PER_BATCH: usize = 32;
+const SMALL_FILE_BYTES: u64 = 1 << 20;
+const PREPARED_MATCHES: usize = 1_000;
 
 /// The files that match, and how often.
 pub struct Matches<'a> {
@@ -109,19 +115,19 @@ impl Matches<'_> {
             return Ok(self.counts());
         };
         let mut masked = 0;
-        for &(id, _) in self.files.iter().take(max_files) {
-            // Only `open` notes that a file is lost.
-            let Some(source) = corpus.peek(id).or_else(|| corpus.open(id)) else {
-                continue;
-            };
-            let path = ShownPath(corpus.display(id));
-            let text = source.text.as_str();
-            for line in self.pattern.lines(text.as_bytes()) {
-                for found in self.pattern.matches(text.as_bytes(), &line) {
-                    let start = text.floor_char_boundary(found.start);
-                    let line = SourceLine::around(&source, start, &[]);
-                    masked += usize::from(line.is_masked);
-                    take(&path, &Pointer::new(line, start))?;
+        let files = &self.files[..self.files.len().min(max_files)];
+        let is_small = |&(id, _): &(FileId, Count)| corpus.inventory[id].bytes <= SMALL_FILE_BYTES;
+        let runs = files.chunk_by(|a, b| is_small(a) && is_small(b));
+        for batch in runs.flat_map(|run| run.chunks(FILES_PER_BATCH)) {
+            let prepare = |&(id, _): &(FileId, Count)| Prepared::new(corpus, self.pattern, id);
+            for file in batch.par_iter().filter_map(prepare).collect::<Vec<_>>() {
+                let path = ShownPath(corpus.display(file.source.id));
+                let is_all = file.first.len() < PREPARED_MATCHES;
+                let rest =
+                    (!is_all).then(|| pointers(&file.source, self.pattern).skip(PREPARED_MATCHES));
+                for pointer in file.first.into_iter().chain(rest.into_iter().flatten()) {
+                    masked += usize::from(pointer.line.is_masked);
+                    take(&path, &pointer)?;
                 }
             }
         }
@@ -147,6 +153,36 @@ impl Matches<'_> {
             counts,
         }
     }
+}
+
+/// A file with its first matches copied out. Masking those is most of the work of a stream, and is
+/// done for several files at once.
+struct Prepared {
+    source: Arc<SourceFile>,
+    first: Vec<Pointer>,
+}
+
+impl Prepared {
+    fn new(corpus: &Corpus, pattern: &Pattern, id: FileId) -> Option<Self> {
+        // Only `open` notes that a file is lost.
+        let source = corpus.peek(id).or_else(|| corpus.open(id))?;
+        let first = pointers(&source, pattern).take(PREPARED_MATCHES).collect();
+        Some(Self { source, first })
+    }
+}
+
+/// One for each match in `source`.
+fn pointers<'a>(
+    source: &'a SourceFile,
+    pattern: &'a Pattern,
+) -> impl Iterator<Item = Pointer> + 'a {
+    let text = source.text.as_str();
+    let lines = pattern.lines(text.as_bytes());
+    let matches = lines.flat_map(|line| pattern.matches(text.as_bytes(), &line));
+    matches.map(|found| {
+        let start = text.floor_char_boundary(found.start);
+        Pointer::new(SourceLine::around(source, start, &[]), start)
+    })
 }
 
 fn passages(quoter: &MatchQuoter, files: &[(FileId, Count)]) -> Vec<Passage> {
