@@ -77,7 +77,7 @@ impl Class {
         let path = path.to_string_lossy();
         let parts = PathParts::new(&path);
         let by_purpose = match purpose {
-            _ if parts.stem.ends_with("-lock") => Some(Self::Data),
+            Purpose::Settings if parts.stem.ends_with("-lock") => Some(Self::Data),
             Purpose::Data => Some(Self::Data),
             Purpose::Prose => Some(Self::Documentation),
             Purpose::Settings => Some(Self::Configuration),

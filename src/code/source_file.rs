@@ -15,7 +15,7 @@ use crate::workspace::{FileId, content_hash};
 /// A file of this size is parsed whole in about the time that it takes to find what to leave out.
 const SMALL_FILE_BYTES: usize = 2_000;
 
-/// Names a unit by its bytes, so that it means the same in every outline of its file.
+/// Names a unit by its bytes, and so needs no one outline. A rough unit's may differ from a parsed one's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct UnitId {
     pub file: FileId,
@@ -182,7 +182,7 @@ impl SourceFile {
         Ok(Arc::clone(partial.insert(Arc::new(outline))))
     }
 
-    /// What `audience` may not see of `span`, in order and apart. None of it crosses a line.
+    /// What `audience` may not see of `span`, in order and apart.
     fn hidden_in(&self, span: &Span, audience: Audience) -> Vec<Span> {
         let mut hidden = overlapping(self.withheld(), span).to_vec();
         if self.masks_secrets {

@@ -111,7 +111,7 @@ impl Folder<'_> {
             let source =
                 below_top_directories(syntax::compiled_module(file.path), MAX_OUTPUT_DEPTH)
                     .filter_map(|module| sources.get(module).copied())
-                    .find(|&source| self.define_the_same_names(source, at));
+                    .find(|&source| self.is_compiled_from(at, source));
             if let Some(source) = source {
                 copies.join(source, at);
                 is_output[at] = true;
@@ -120,11 +120,18 @@ impl Folder<'_> {
         is_output
     }
 
-    fn define_the_same_names(&self, a: usize, b: usize) -> bool {
-        let (Some(a), Some(b)) = (self.text(a), self.text(b)) else {
+    /// They define the same names, and folding would hide no term of the query.
+    fn is_compiled_from(&self, output: usize, source: usize) -> bool {
+        if !self.files[source]
+            .tally
+            .has_all_in_text_of(self.files[output].tally)
+        {
+            return false;
+        }
+        let (Some(source), Some(output)) = (self.text(source), self.text(output)) else {
             return false;
         };
-        has_most_names_of(&a, &b) || has_most_names_of(&b, &a)
+        has_most_names_of(&source, &output) || has_most_names_of(&output, &source)
     }
 
     /// Makes a group of each set of copies, whose leader stands first, unless a better one takes it in.

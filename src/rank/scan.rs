@@ -39,6 +39,11 @@ impl Tally {
         let found = self.counts.binary_search_by_key(&term, |count| count.term);
         found.is_ok()
     }
+
+    pub(super) fn has_all_in_text_of(&self, other: &Self) -> bool {
+        let mut in_text = other.counts.iter().filter(|count| count.in_text > 0);
+        in_text.all(|count| self.has(count.term))
+    }
 }
 
 pub struct Scan<'a> {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -45,8 +46,13 @@ impl Ranking {
 
     fn sample(&self, corpus: &Corpus) -> Vec<FileId> {
         let best = self.best.iter().map(|file| file.id);
-        let source = corpus.inventory.top().files();
-        let files = best.chain(source.filter(|&file| corpus.class(file) == Class::Source));
+        let among_best = BTreeSet::from_iter(best.clone());
+        let others = corpus
+            .inventory
+            .top()
+            .files()
+            .filter(|it| !among_best.contains(it));
+        let files = best.chain(others.filter(|&file| corpus.class(file) == Class::Source));
         let mut bytes = 0;
         let is_small = |file: &FileId| corpus.inventory[*file].bytes <= SMALL_FILE_BYTES;
         let large = self

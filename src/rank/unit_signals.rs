@@ -208,8 +208,7 @@ impl<'a> UnitMeasurer<'a> {
         let outline = &self.file.outline;
         let text = self.file.source.text.as_str().as_bytes();
         let lines = self.sought.query.text.lines().map(str::trim);
-        let telling =
-            lines.filter(|it| it.len() >= MIN_PASTED_LINE_BYTES && !it.contains("import"));
+        let telling = lines.filter(|it| it.len() >= MIN_PASTED_LINE_BYTES && !shape::is_import(it));
         let mut counts = FxHashMap::default();
         for line in telling.take(MAX_PASTED_LINES) {
             let places = memmem::find_iter(text, line);

@@ -52,10 +52,7 @@ impl UnitRanking {
 
     /// Those that are likely and parsed.
     pub fn best(&self) -> impl Iterator<Item = &RankedUnit> {
-        let parsed = self.0.iter().filter(|unit| unit.is_parsed).enumerate();
-        parsed
-            .take_while(|(place, unit)| *place == 0 || unit.probability >= MIN_PROBABILITY)
-            .map(|(_, unit)| unit)
+        likely(self.0.iter().filter(|unit| unit.is_parsed))
     }
 
     /// That the one sought is among the first [`TRUSTED_UNITS`], if it is any of them.
@@ -73,12 +70,18 @@ impl UnitRanking {
     }
 
     fn unparsed_among_best(&self, count: usize) -> Vec<UnitId> {
-        let best = self.0.iter().take(count).enumerate();
-        best.filter(|(place, unit)| *place == 0 || unit.probability >= MIN_PROBABILITY)
-            .filter(|(_, unit)| !unit.is_parsed)
-            .map(|(_, unit)| unit.id)
-            .collect()
+        let unparsed = likely(self.0.iter().take(count)).filter(|unit| !unit.is_parsed);
+        unparsed.map(|unit| unit.id).collect()
     }
+}
+
+/// The first of `units`, which come best first, and the others down to [`MIN_PROBABILITY`].
+fn likely<'a>(
+    mut units: impl Iterator<Item = &'a RankedUnit>,
+) -> impl Iterator<Item = &'a RankedUnit> {
+    let first = units.next();
+    let others = units.take_while(|unit| unit.probability >= MIN_PROBABILITY);
+    first.into_iter().chain(others)
 }
 
 impl UnitScorer<'_> {

@@ -38,6 +38,8 @@ pub(super) struct Grammar {
     pub foreign_parts: fn(&Text) -> Vec<Span>,
     /// Has the last word on what was found.
     pub finish: fn(&mut Vec<Declaration>, &Text),
+    /// `<` may open a list of types. Where it only compares, any number of them is cheap to parse.
+    pub has_angle_brackets: bool,
     /// A call needs no parentheses: `retry_later 3`.
     pub has_bare_calls: bool,
 }
@@ -81,6 +83,7 @@ impl Grammar {
             meaning: |_, _, _| Meaning::ByTable,
             foreign_parts: |_| Vec::new(),
             finish: |_, _| {},
+            has_angle_brackets: true,
             has_bare_calls: false,
         }
     }

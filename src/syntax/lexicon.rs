@@ -1,7 +1,7 @@
 //! A language's *lexicon* is how it writes comments and strings. That is enough to find them
 //! without a parser, and is the one rule for what a comment is.
 
-use memchr::{memchr, memchr3, memmem};
+use memchr::{memchr, memchr3, memchr3_iter, memmem};
 
 use crate::lines::Span;
 
@@ -26,8 +26,17 @@ pub(super) struct Quote {
     prefix: &'static str,
     open: &'static str,
     close: &'static str,
-    has_escapes: bool,
+    escapes: Escapes,
     extent: Extent,
+}
+
+/// What a backslash escapes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Escapes {
+    Anything,
+    Nothing,
+    /// Only a quote that the string plainly goes on after. MySQL writes `'O\'Brien'`, and others `'C:\'`.
+    InnerQuote,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,13 +51,17 @@ impl Quote {
     pub const CHARACTER: Self = Self::new("'", Extent::Character);
     pub const SINGLE: Self = Self::new("'", Extent::Line);
     pub const DOUBLE: Self = Self::new("\"", Extent::Line);
+    pub const SQL: Self = Self {
+        escapes: Escapes::InnerQuote,
+        ..Self::long("'")
+    };
 
     const fn new(mark: &'static str, extent: Extent) -> Self {
         Self {
             prefix: "",
             open: mark,
             close: mark,
-            has_escapes: true,
+            escapes: Escapes::Anything,
             extent,
         }
     }
@@ -64,13 +77,24 @@ impl Quote {
             prefix,
             open,
             close,
-            has_escapes: false,
+            escapes: Escapes::Nothing,
             extent: Extent::Lines,
         }
     }
 
     fn opens_at(&self, text: &[u8], at: usize) -> bool {
         text[at..].starts_with(self.open.as_bytes()) && text[..at].ends_with(self.prefix.as_bytes())
+    }
+
+    /// Whether a backslash escapes the first byte of `rest`.
+    fn is_escape(&self, rest: &[u8]) -> bool {
+        match (self.escapes, rest) {
+            (Escapes::Anything, _) => true,
+            (Escapes::InnerQuote, [b'\'', next, ..]) => {
+                next.is_ascii_alphanumeric() || *next == b'\''
+            }
+            _ => false,
+        }
     }
 
     /// Where a string whose content starts at `from` ends. One that is never closed runs as far
@@ -87,7 +111,7 @@ impl Quote {
         {
             at += offset;
             match text[at] {
-                b'\\' if self.has_escapes => at += 1,
+                b'\\' if self.is_escape(&text[at + 1..]) => at += 1,
                 b'\n' if self.extent == Extent::Line => return Some(at),
                 _ if text[at..].starts_with(close) => return Some(at + close.len()),
                 _ => {}
@@ -146,6 +170,21 @@ impl Lexicon {
                     .chain((kind == RegionKind::String).then_some(span))
             })
     }
+
+    /// Whether `text` opens more brackets than it closes, outside its strings and comments.
+    pub(super) fn leaves_brackets_open(self, text: &str) -> bool {
+        let count = |[a, b, c]: [u8; 3]| memchr3_iter(a, b, c, text.as_bytes()).count();
+        if count(*b"([{") == count(*b")]}") {
+            return false;
+        }
+        let step = |token: Span| match text.as_bytes()[token.start] {
+            b'(' | b'[' | b'{' => 1,
+            b')' | b']' | b'}' => -1,
+            _ => 0,
+        };
+        self.tokens(text, b"()[]{}").map(step).sum::<isize>() > 0
+    }
+
     /// The comments and strings of `text`, in order. It takes time in proportion to the text.
     pub fn regions(self, text: &str) -> impl Iterator<Item = Region> {
         let text = text.as_bytes();
@@ -236,7 +275,7 @@ fn end_of_line(text: &[u8], from: usize) -> usize {
     memchr(b'\n', &text[from..]).map_or(text.len(), |length| from + length)
 }
 
-/// For `<<END`, `<<~'END'` and `<<<END`. Only a name in capitals is taken, to tell it from a shift.
+/// For `<<END`, `<<~'END'` and `<<<END`. A name in lower case, or after a number, is a shift's.
 fn end_of_heredoc(text: &[u8], at: usize) -> Option<usize> {
     let mut rest = text[at..].strip_prefix(b"<<")?;
     for optional in [b"<~-".as_slice(), b"'\""] {
@@ -244,18 +283,20 @@ fn end_of_heredoc(text: &[u8], at: usize) -> Option<usize> {
             rest = &rest[1..];
         }
     }
-    let in_name = rest
-        .iter()
-        .take_while(|byte| byte.is_ascii_uppercase() || **byte == b'_');
+    let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let in_name = rest.iter().take_while(|byte| is_in_name(byte));
     let name = &rest[..in_name.count()];
-    if name.len() < 2 {
+    let is_in_capitals =
+        name.len() > 1 && name[0].is_ascii_uppercase() && !name.iter().any(u8::is_ascii_lowercase);
+    if !is_in_capitals || text[..at].last().is_some_and(u8::is_ascii_digit) {
         return None;
     }
     let mut end = end_of_line(text, at);
     while end < text.len() {
         let start = end + 1;
         end = end_of_line(text, start);
-        if text[start..end].trim_ascii_start().starts_with(name) {
+        let after_name = text[start..end].trim_ascii_start().strip_prefix(name);
+        if after_name.is_some_and(|rest| !rest.first().is_some_and(is_in_name)) {
             break;
         }
     }

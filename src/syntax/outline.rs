@@ -83,6 +83,9 @@ impl Outline {
     /// in its place: inside its class, or inside a string. `None` if it takes a whole parse to be sure.
     pub fn parse_around(&self, wanted: &[Span], language: &Language, text: &Text) -> Option<Self> {
         let grammar = grammar_for(language, text).filter(|it| it.parses_in_parts)?;
+        if self.may_be_cut_short_at(wanted, language, text) {
+            return None;
+        }
         let omitted = self.spans_apart_from(wanted);
         let mut parsed = tree::declarations(grammar, text, &omitted, &Cancel::default()).ok()?;
         // What was left behind of an omitted symbol may have run into the next one's name.
@@ -97,8 +100,8 @@ impl Outline {
         (grammar.finish)(&mut parsed.declarations, text);
         parsed.declarations.extend(left_rough);
         let outline = Self::new(parsed.declarations, omitted, language, text);
-        // An error may be the file's own, or come from cutting it in the wrong places.
-        (!parsed.has_errors || outline.agrees_with(self, wanted)).then_some(outline)
+        // What is left of a file that was cut in the wrong places may still parse with no error.
+        outline.agrees_with(self, wanted).then_some(outline)
     }
 
     /// This outline, with what it knows only roughly taken from an `earlier` one of the same text.
@@ -252,6 +255,28 @@ impl Outline {
         omitted
     }
 
+    /// A line at the margin, such as a `#define`, ends a rough symbol before its brackets close.
+    /// What is `wanted` may be in that symbol, or in its rest.
+    fn may_be_cut_short_at(&self, wanted: &[Span], language: &Language, text: &Text) -> bool {
+        let functions = Vec::from_iter(self.symbols.iter().filter(|it| it.kind.is_function()));
+        let functions_before = wanted.iter().filter_map(|span| {
+            let begun = functions.partition_point(|it| it.span.start <= span.start);
+            Some(functions[begun.checked_sub(1)?])
+        });
+        let mut doubted = Vec::from_iter(functions_before);
+        doubted.dedup_by_key(|it| it.span.start);
+        doubted.extend(
+            self.symbols
+                .iter()
+                .filter(|it| overlaps_any(wanted, &it.span)),
+        );
+        (doubted.iter()).any(|it| {
+            language
+                .lexicon
+                .leaves_brackets_open(&text[it.span.clone()])
+        })
+    }
+
     /// Whether every symbol of `rough` at the `wanted` spans ends on the same line here.
     fn agrees_with(&self, rough: &Self, wanted: &[Span]) -> bool {
         let mut doubted = rough
@@ -362,6 +387,40 @@ mod tests {
         let text = Text::new("static void\nOpenPool(int size)\n{\n}\n\nExport(OpenPool)\n".into());
         let rough = Outline::rough(Language::by_name("a.c".as_ref()), &text);
         assert_eq!(labels(&rough), ["OpenPool"]);
+    }
+
+    /// Each line, once the rough outline has led to a parse around it, is in the same declaration as
+    /// by a whole parse.
+    #[track_caller]
+    fn assert_parts_agree_with_whole(name: &str, source: &str) {
+        let language = Language::by_name(name.as_ref());
+        let text = Text::new(source.into());
+        let rough = Outline::rough(language, &text);
+        let whole = parse(name, source);
+        for line in (1..=text.line_count()).filter(|&line| text.line(line).len() > 1) {
+            let at = text.line_span(line).end - 1;
+            let holder = |it: &Outline| it.symbol_at(at).map(|id| it[id].lines);
+            if let Some(part) = rough.parse_around(&[text.line_with_end(line)], language, &text) {
+                assert_eq!(holder(&part), holder(&whole), "{name}:{line}");
+            }
+        }
+    }
+
+    #[test]
+    fn what_is_omitted_neither_lengthens_nor_shortens_a_declaration() {
+        #[rustfmt::skip]
+        let sources = [
+            ("comment.py", "class A:\n    def a():\n        x()\n\n    def b():\n        y()\n\n    # Other.\n\n    def c():\n        z()\n"),
+            ("margin.py", "def a():\n    x = dict(\nk=1,\n    )\n    return x\n\ndef b():\n    pass\n"),
+            ("template.py", "class A:\n    pass\n\nclass B:\n    x = 1\n    template = 2\n\nclass C:\n    pass\n"),
+            ("comment.ts", "export class A {\n}\n\nexport class B {\n}\n\n// Other.\n\nexport class C {\n}\n"),
+            ("define.c", "int a(int n)\n{\n\tn++;\n#define B 16\n\twhile (n)\n\t\tn -= B;\n\treturn n;\n}\n"),
+            ("ensure.rb", "class A\n  def a\n    x\n  ensure\n    y\n  end\n  def b\n    z\n  end\nend\n"),
+            ("macro.rs", "cfg_rt! {\n    fn a() {\n        x();\n    }\n}\n\nfn b() {}\n"),
+        ];
+        for (name, source) in sources {
+            assert_parts_agree_with_whole(name, source);
+        }
     }
 
     #[test]

@@ -34,6 +34,7 @@ pub(super) enum ParseError {
 
 pub(super) struct Parser<'a> {
     parser: tree_sitter::Parser,
+    has_angle_brackets: bool,
     text: &'a Text,
     /// Parts of the text to pass over, in order and apart.
     omitted: &'a [Span],
@@ -48,6 +49,7 @@ impl<'a> Parser<'a> {
             .expect("the grammars are tested with this version of tree-sitter");
         Self {
             parser,
+            has_angle_brackets: grammar.has_angle_brackets,
             text,
             omitted,
             cancel,
@@ -59,7 +61,7 @@ impl<'a> Parser<'a> {
         let parts = self.parts_of(span);
         if parts
             .iter()
-            .any(|part| is_too_ambiguous(&self.text[part.clone()]))
+            .any(|part| is_too_ambiguous(&self.text[part.clone()], self.has_angle_brackets))
         {
             return Err(ParseError::TooCostly);
         }
@@ -124,7 +126,7 @@ impl<'a> Parser<'a> {
 }
 
 /// Whether some statement has too many unclosed `<`, or some expression too many `(` and `*`.
-fn is_too_ambiguous(source: &str) -> bool {
+fn is_too_ambiguous(source: &str, has_angle_brackets: bool) -> bool {
     let mut open_angles = 0usize;
     let mut operators = 0;
     let mut previous = b'\n';
@@ -134,7 +136,7 @@ fn is_too_ambiguous(source: &str) -> bool {
                 open_angles = 0;
                 operators = 0;
             }
-            b'<' => open_angles += 1,
+            b'<' if has_angle_brackets => open_angles += 1,
             b'>' => open_angles = open_angles.saturating_sub(1),
             // A row of stars is a comment's ornament.
             b'(' | b'*' if previous != byte => operators += 1,

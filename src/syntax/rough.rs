@@ -106,11 +106,23 @@ impl<'a> Line<'a> {
         })
     }
 
+    fn is_assignment_or_call(&self) -> bool {
+        let rest = self.code[leading_identifier(self.code).len()..].trim_start();
+        rest.starts_with(['(', '.']) || rest.starts_with("= ")
+    }
+
+    /// It ends what is indented as far as it is, and so comes after whatever is indented further.
+    fn closes_block(&self) -> bool {
+        self.code.starts_with('}') || self.code == "end"
+    }
+
     /// Whether it belongs to the declaration before it, however little it is indented.
     fn continues_declaration(&self) -> bool {
         let label = self.code.strip_suffix(':');
-        self.code.starts_with(['{', '}', ')', ']'])
-            || matches!(self.code, "end" | "where")
+        self.code.starts_with(['{', ')', ']'])
+            || self.code.starts_with("->")
+            || matches!(leading_identifier(self.code), "where" | "rescue" | "ensure")
+                && !self.is_assignment_or_call()
             || label.is_some_and(|name| leading_identifier(name) == name)
             || self.is_directive()
     }
@@ -150,6 +162,8 @@ struct Reader {
     lead_in: Option<LeadIn>,
     /// The line before, with its own lead-in, if it may be the type that a C function returns.
     return_type: Option<LeadIn>,
+    /// The last line of code ended with a backslash.
+    is_continued: bool,
     /// The end of the last line that was code.
     code_end: usize,
 }
@@ -165,7 +179,10 @@ impl Reader {
         if line.code.is_empty() {
             return;
         }
-        if !self.is_inside_body(line) && !line.continues_declaration() {
+        let is_continued = std::mem::replace(&mut self.is_continued, line.code.ends_with('\\'));
+        if line.closes_block() && !is_continued {
+            self.close_from(line.indent + 1);
+        } else if !is_continued && !self.is_inside_body(line) && !line.continues_declaration() {
             self.close_from(line.indent);
             if self.may_hold_declarations() {
                 let return_type = return_type.filter(|_| line.opens_with_function_name());
@@ -197,7 +214,7 @@ impl Reader {
         }
         let looks_like_one = code.starts_with('@')
             || code.starts_with("#[")
-            || code.starts_with("template")
+            || self.is_c && leading_identifier(code) == "template"
             || code.starts_with('[') && code.ends_with(']') && self.may_hold_declarations();
         looks_like_one && shape::definition(line.text).is_none()
     }

@@ -80,16 +80,21 @@ pub fn is_generated(text: &[u8]) -> bool {
 /// The lines near the start of a file that bring in other modules.
 pub fn import_lines(text: &[u8]) -> impl Iterator<Item = &str> {
     const HEAD_BYTES: usize = 6_000;
-    #[rustfmt::skip]
-    const OPENINGS: &[&str] = &[
-        "import ", "from ", "use ", "pub use ", "using ", "#include", "require",
-    ];
     let head = text[..text.len().min(HEAD_BYTES)].utf8_chunks().next();
     let lines = head
         .map_or("", |head| head.valid())
         .lines()
         .map(str::trim_start);
-    lines.filter(|line| OPENINGS.iter().any(|it| line.starts_with(it)) || line.contains("require("))
+    lines.filter(|line| is_import(line))
+}
+
+/// `line` has no indentation.
+pub fn is_import(line: &str) -> bool {
+    #[rustfmt::skip]
+    const OPENINGS: &[&str] = &[
+        "import ", "from ", "use ", "pub use ", "using ", "#include", "require",
+    ];
+    OPENINGS.iter().any(|it| line.starts_with(it)) || line.contains("require(")
 }
 
 /// What a call of `function` declares, as `describe("retries", …)` declares a suite.

@@ -10,7 +10,7 @@ use super::parser::{ParseError, Parser};
 use super::shape;
 use super::symbol::{Declaration, Kind, Name};
 use crate::cancel::Cancel;
-use crate::lines::{Span, Text, clip, join_spans};
+use crate::lines::{Span, Text, clip, join_spans, overlaps_any};
 use crate::words::identifiers;
 
 /// A function longer than this is searched for the functions inside it.
@@ -44,6 +44,7 @@ pub(super) fn declarations(
         grammar,
         text,
         source: text.as_str(),
+        omitted: &omitted,
         found: Vec::new(),
         lead_in: None,
     };
@@ -74,6 +75,7 @@ struct Reader<'a> {
     grammar: &'a Grammar,
     text: &'a Text,
     source: &'a str,
+    omitted: &'a [Span],
     found: Vec<Declaration>,
     /// The latest unbroken run of comments and decorators.
     lead_in: Option<Span>,
@@ -128,8 +130,7 @@ impl Reader<'_> {
     }
 
     fn record(&mut self, node: Node, Declared { kind, name }: Declared) {
-        let mut span =
-            node.start_byte()..node.start_byte() + text_of(node, self.source).trim_end().len();
+        let mut span = node.start_byte()..self.end_of(node);
         if let Some(lead_in) = self.lead_in.take()
             && self.adjoins(&lead_in, span.start)
         {
@@ -146,6 +147,21 @@ impl Reader<'_> {
             span,
             bases,
         });
+    }
+
+    /// Where a language ends a declaration with no mark, the parser may see that end only after the
+    /// next omitted part, and the comments that follow it.
+    fn end_of(&self, node: Node) -> usize {
+        let end = node.start_byte() + text_of(node, self.source).trim_end().len();
+        if !overlaps_any(self.omitted, &node.byte_range()) {
+            return end;
+        }
+        let code_end = last_token(node).end_byte();
+        if code_end < end && overlaps_any(self.omitted, &(code_end..end)) {
+            code_end
+        } else {
+            end
+        }
     }
 
     fn classify(&self, node: Node, node_kind: &str, within: Within) -> Option<Declared> {
@@ -281,6 +297,10 @@ impl Reader<'_> {
             || (call.child_by_field_name("block")).or_else(|| self.lambda_in(arguments, 2));
         let first_word = clip(written, MAX_NAME_BYTES).split('.').next()?;
         if let Some(kind) = shape::kind_of_test_call(first_word) {
+            // `group.forEach(item => …)` has no title.
+            if self.lambda_in(subject, WRAPPED_LAMBDA_DEPTH).is_some() {
+                return None;
+            }
             let name = naming::title(call, subject, self.source);
             return has_body().map(|_| Declared { kind, name });
         }
@@ -361,6 +381,15 @@ impl Reader<'_> {
         }
         bases
     }
+}
+
+/// The last that is neither empty nor a comment.
+fn last_token(mut node: Node) -> Node {
+    let is_code = |child: &Node| !child.byte_range().is_empty() && !is_comment(child.kind());
+    while let Some(last) = node.children(&mut node.walk()).filter(is_code).last() {
+        node = last;
+    }
+    node
 }
 
 fn is_comment(node_kind: &str) -> bool {

@@ -229,3 +229,29 @@ fn calls_are_followed_in_every_language() {
         );
     }
 }
+
+#[test]
+fn what_only_looks_like_other_syntax_neither_adds_nor_hides_a_declaration() {
+    let comparisons = "    assert a < 5\n".repeat(600);
+    #[rustfmt::skip]
+    let cases = [
+        ("a.tf", "resource \"a\" \"b\" {\n  x = <<END\nENDPOINT=café\n}\nEND\n}\n", vec!["a.b"]),
+        ("a.sql", "INSERT INTO t VALUES ('O\\'Brien', 'C:\\');\nCREATE TABLE orders (id int);\n", vec!["orders"]),
+        ("a.js", "group.forEach((item) => {\n  send(item);\n});\nfunction f() {}\n", vec!["f"]),
+        ("a.py", &format!("class K:\n    size = 3\ndef f(a):\n{comparisons}"), vec!["K", "K.size", "f"]),
+        ("a.ipynb", r#"{"cells":[{"outputs"é: ["a"],"cell_type":"code","source":["def f(): pass"]}]}"#, vec![]),
+    ];
+    for (name, source, expected) in cases {
+        let report = Sandbox::new(&[(name, source)])
+            .jg(&["outline", "--json", name])
+            .report();
+        let named = report
+            .declarations()
+            .filter(|it| it["kind"] != "text" && it["kind"] != "section");
+        assert_eq!(
+            Vec::from_iter(named.map(|it| it["name"].as_str().unwrap())),
+            expected,
+            "{name}"
+        );
+    }
+}

@@ -382,3 +382,31 @@ fn instructions_above_a_linked_path_are_named_so_that_they_open() {
     let named = report.0["instructions"][0].as_str().unwrap();
     assert_eq!(project.read(named), "x");
 }
+
+#[test]
+fn source_is_not_taken_for_a_lock_file_or_for_another_files_output() {
+    let project = Sandbox::new(&[
+        (
+            "src/file-lock.ts",
+            "export function acquireFileLock(path) {\n  return open(path)\n}\n",
+        ),
+        (
+            "server/api.ts",
+            "export function request(url) {\n  return query(url) // retry\n}\n",
+        ),
+        (
+            "client/api.js",
+            "export function retryWithBackoff(request) {\n  return sleep(jitter())\n}\n",
+        ),
+    ]);
+    assert_eq!(
+        project
+            .search(&["acquire file lock"])
+            .file("src/file-lock.ts")["class"],
+        "source"
+    );
+    assert_eq!(
+        project.search(&["backoff jitter retry"]).best(),
+        "retryWithBackoff"
+    );
+}

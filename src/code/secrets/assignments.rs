@@ -4,7 +4,7 @@
 //! and what ends a statement, and counts the other words: the more of them, the looser the tie.
 
 use super::certainty::{Certainty, Secret, Tie, Value, certainty};
-use super::literals::{self, Literal};
+use super::literals::{self, Literal, LongWords};
 use super::names::{self, Holds, SecretName};
 use super::values::{Look, look};
 use crate::lines::{Span, line_around};
@@ -41,8 +41,8 @@ enum Setting {
 
 pub(super) fn find(text: &str, language: &Language) -> Vec<Secret> {
     let is_code = language.purpose == Purpose::Code;
-    let lexed = if is_code { text } else { "" };
-    let mut regions = language.lexicon.regions(lexed).peekable();
+    let mut regions = regions(text, language).peekable();
+    let long_words = LongWords::default();
     let mut names = names::find(text, !is_code).peekable();
     let mut secrets: Vec<Secret> = Vec::new();
     while let Some(name) = names.next() {
@@ -56,12 +56,33 @@ pub(super) fn find(text: &str, language: &Language) -> Vec<Secret> {
             .next_if(|it| it.span.end <= name.span.start)
             .is_some()
         {}
-        let region = regions.peek().filter(|it| it.span.start <= name.span.start);
+        let region =
+            (regions.peek()).filter(|it| it.span.start <= name.span.start && !is_misread(text, it));
         let next_name = names.peek().map(|next| next.span.clone());
-        let trail = Trail::new(text, &name, next_name, language.purpose, region);
+        let trail = Trail::new(
+            text,
+            &name,
+            next_name,
+            language.purpose,
+            region,
+            &long_words,
+        );
         secrets.extend(trail.follow());
     }
     secrets
+}
+
+/// The strings and comments that change how a name in them is read. Only code has any.
+pub(super) fn regions(text: &str, language: &Language) -> impl Iterator<Item = Region> {
+    let is_code = language.purpose == Purpose::Code;
+    language.lexicon.regions(if is_code { text } else { "" })
+}
+
+/// A quote in a regular expression, say, makes code look like a string that ends where a real one
+/// starts. Then text follows its end directly, as it never does in code.
+fn is_misread(text: &str, region: &Region) -> bool {
+    let starts_text = |c: char| c.is_alphanumeric() || "!#$@_~^".contains(c);
+    region.kind == RegionKind::String && text[region.span.end..].starts_with(starts_text)
 }
 
 /// The text that follows one name, and what has been seen of it.
@@ -71,6 +92,7 @@ struct Trail<'a> {
     name: &'a SecretName,
     /// What follows the next name is for that one to find.
     next_name: Span,
+    long_words: &'a LongWords,
     setting: Setting,
     /// The name is a string of its own, as in `getenv("DB_PASSWORD")`.
     is_name_quoted: bool,
@@ -100,6 +122,7 @@ impl<'a> Trail<'a> {
         next_name: Option<Span>,
         purpose: Purpose,
         region: Option<&Region>,
+        long_words: &'a LongWords,
     ) -> Self {
         let closing_quote = literals::quote_length(&text[name.span.end..]);
         let at = name.span.end + closing_quote.unwrap_or(0);
@@ -117,6 +140,7 @@ impl<'a> Trail<'a> {
             text: &text[..end],
             name,
             next_name: next_name.unwrap_or(text.len()..text.len()),
+            long_words,
             setting,
             is_name_quoted: closing_quote.is_some(),
             at,
@@ -229,7 +253,10 @@ impl<'a> Trail<'a> {
             // The accessors of a C# property stand before its value.
             '{' if rest[1..].trim_start_matches(' ').starts_with("get;") => {
                 let accessors = rest.bytes().take(REACH_BYTES).position(|byte| byte == b'}');
-                self.at += accessors.unwrap_or(0);
+                // No trail passes a blank line, so that a file can be searched in sections.
+                self.at += accessors
+                    .filter(|&end| !rest[..end].contains("\n\n"))
+                    .unwrap_or(0);
             }
             // `hasPassword ? "a" : "b"` only tests it. `??` and `?:` give it a default.
             '?' if rest.starts_with("? ")
@@ -354,7 +381,7 @@ impl<'a> Trail<'a> {
             return false;
         };
         self.secrets.push(Secret {
-            span: literals::whole_span(self.text, literal),
+            span: self.long_words.whole_span(self.text, literal),
             certainty: certainty.min(at_most),
         });
         // A first argument may be only the user, and a first word only a type.

@@ -1,5 +1,7 @@
 //! Where a literal starts and ends: a string, or in settings, shell and prose a bare word.
 
+use std::cell::RefCell;
+
 use memchr::memchr3;
 
 use crate::lines::Span;
@@ -70,16 +72,25 @@ pub(super) fn word_at(text: &str, start: usize) -> Literal {
     }
 }
 
-/// All of a literal that turned out to be a secret, though only its start was graded.
-pub(super) fn whole_span(text: &str, literal: &Literal) -> Span {
-    let Span { start, end } = literal.content;
-    if literal.is_quoted || end - start < MAX_GRADED_BYTES - 1 {
-        return start..end;
+/// Remembers the last stretch of text in which no word ends, so that many secrets in one cost no
+/// more than one.
+#[derive(Default)]
+pub(super) struct LongWords(RefCell<Span>);
+
+impl LongWords {
+    /// All of a literal that turned out to be a secret, though only its start was graded.
+    pub fn whole_span(&self, text: &str, literal: &Literal) -> Span {
+        let Span { start, end } = literal.content;
+        if literal.is_quoted || end - start < MAX_GRADED_BYTES - 1 {
+            return start..end;
+        }
+        let mut stretch = self.0.borrow_mut();
+        if !stretch.contains(&end) {
+            let length = text[end..].find(ends_any_word);
+            *stretch = end..length.map_or(text.len(), |length| end + length);
+        }
+        start..stretch.end.min(text.len())
     }
-    start
-        ..text[end..]
-            .find(ends_any_word)
-            .map_or(text.len(), |rest| end + rest)
 }
 
 fn ends_any_word(c: char) -> bool {

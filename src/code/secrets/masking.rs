@@ -19,7 +19,7 @@ pub enum Audience {
     Judge,
 }
 
-/// Each list is in order and apart, and no span in it crosses a line.
+/// Each list is in order and apart.
 #[derive(Debug, Default)]
 pub struct Secrets {
     sure: Vec<Span>,

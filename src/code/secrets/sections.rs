@@ -9,9 +9,10 @@ use std::sync::OnceLock;
 
 use memchr::memmem;
 
+use super::assignments;
 use super::masking::{Audience, Secrets};
 use crate::lines::{Span, Text, join_spans};
-use crate::syntax::{Language, Purpose};
+use crate::syntax::Language;
 
 /// A section is at least this long. It is about what a report prints of one file.
 const SECTION_BYTES: usize = 4 << 10;
@@ -63,12 +64,7 @@ impl FileSecrets {
 
 /// Cuts `text` into sections of at least `least_bytes`, but for the last.
 fn cut(text: &str, language: &Language, least_bytes: usize) -> Vec<Span> {
-    let lexed = if language.purpose == Purpose::Code {
-        text
-    } else {
-        ""
-    };
-    let mut regions = language.lexicon.regions(lexed).peekable();
+    let mut regions = assignments::regions(text, language).peekable();
     let blank_line = memmem::Finder::new("\n\n");
     let mut sections = Vec::new();
     let mut start = 0;
@@ -99,7 +95,8 @@ mod tests {
         #[rustfmt::skip]
         const PIECES: &[&str] = &[
             "\n", "\n\n", "\n\n", " ", "\"", "\"\"\"", "/*", "*/", "# ", "\\\n", "(", ",", "password", "api_key",
-            " = ", ": ", "- name: DB_PASSWORD\n", "  value: ", "curl -u me:", "§", "\"§\"",
+            " = ", ": ", "- name: DB_PASSWORD\n", "  value: ", "curl -u me:", " { get;", "}",
+            "§", "\"§\"",
             "-----BEGIN PRIVATE KEY-----\n", "§§\n", "some filler that makes the sections long\n",
         ];
         let mut random = fastrand::Rng::with_seed(3);

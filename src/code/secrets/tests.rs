@@ -200,3 +200,16 @@ fn no_text_makes_it_panic_or_hide_a_line_end() {
         }
     }
 }
+
+#[test]
+fn a_quote_that_opens_no_string_does_not_unmask_what_follows() {
+    let lines = [
+        ("a.js", "const re = /`/;\nconst password = `§`;"),
+        ("a.js", "s.replace(/\"/g, ''); password = \"§\";"),
+        (
+            "a.sql",
+            "INSERT INTO t VALUES ('O\\'Brien');\nCREATE USER a IDENTIFIED BY '§';",
+        ),
+    ];
+    assert_hidden(&["Tr0ub", "4dor"].concat(), Audience::Caller, &lines);
+}

@@ -23,6 +23,7 @@ pub(super) static ROWS: &[Language] = &[Language {
 const GRAMMAR: Grammar = Grammar {
     meaning,
     parses_in_parts: false,
+    has_angle_brackets: false,
     ..Grammar::new(|| tree_sitter_elixir::LANGUAGE.into())
 };
 

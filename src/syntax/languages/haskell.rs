@@ -28,6 +28,7 @@ const GRAMMAR: Grammar = Grammar {
     meaning,
     finish: join_equations,
     parses_in_parts: false,
+    has_angle_brackets: false,
     ..Grammar::new(|| tree_sitter_haskell::LANGUAGE.into())
 };
 

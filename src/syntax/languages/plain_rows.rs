@@ -11,6 +11,7 @@ const PYTHON: Grammar = Grammar {
     bindings: &["assignment"],
     lambdas: &["lambda"],
     lead_ins: &["decorator"],
+    has_angle_brackets: false,
     ..Grammar::new(|| tree_sitter_python::LANGUAGE.into())
 };
 
@@ -157,6 +158,7 @@ pub(super) static ROWS: &[Language] = &[
         ..code("shell", &["sh", "bash", "zsh", "ksh"], Grammar {
             functions: &["function_definition"],
             has_bare_calls: true,
+            has_angle_brackets: false,
             ..Grammar::new(|| tree_sitter_bash::LANGUAGE.into())
         })
     },
@@ -189,6 +191,7 @@ pub(super) static ROWS: &[Language] = &[
             lambdas: &["function_definition"],
             calls: &["function_call"],
             parses_in_parts: false,
+            has_angle_brackets: false,
             ..Grammar::new(|| tree_sitter_lua::LANGUAGE.into())
         })
     },

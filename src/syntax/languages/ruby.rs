@@ -26,6 +26,7 @@ const GRAMMAR: Grammar = Grammar {
     calls: &["call"],
     has_bare_calls: true,
     meaning,
+    has_angle_brackets: false,
     ..Grammar::new(|| tree_sitter_ruby::LANGUAGE.into())
 };
 

@@ -27,7 +27,7 @@ pub(super) static ROWS: &[Language] = &[
         lexicon: Lexicon {
             line_comments: &["--"],
             quotes: &[
-                Quote::raw("", "'", "'"), Quote::raw("", "$$", "$$"),
+                Quote::SQL, Quote::raw("", "$$", "$$"),
                 Quote::raw("", "$function$", "$function$"), Quote::raw("", "$body$", "$body$"),
                 Quote::DOUBLE,
             ],

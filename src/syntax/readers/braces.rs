@@ -33,7 +33,7 @@ fn read(text: &Text, lexicon: Lexicon, head: Head) -> Vec<Declaration> {
     for number in 1..=text.line_count() {
         let line = text.line_span(number);
         let written = &code[line.clone()];
-        let start = line.end - written.trim_start().len();
+        let start = (text.as_str()).floor_char_boundary(line.end - written.trim_start().len());
         let first_part = start..start + clip(&text[start..line.end], MAX_LINE_BYTES).len();
         if let Some((kind, name)) = head(text, first_part, depth) {
             open.push((found.len(), depth));

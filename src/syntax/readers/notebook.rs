@@ -19,7 +19,7 @@ pub fn outputs(text: &Text) -> Vec<Span> {
         .iter()
         .filter(|key| OUTPUT_KEYS.contains(&&text[key.name.clone()]))
     {
-        let value = value_of(key);
+        let value = value_of(key, text);
         let is_empty = !text[value.clone()].contains('"');
         if !is_empty && outputs.last().is_none_or(|last| last.end <= value.start) {
             outputs.push(value);
@@ -28,8 +28,9 @@ pub fn outputs(text: &Text) -> Vec<Span> {
     outputs
 }
 
-fn value_of(key: &Key) -> Span {
-    (key.name.end + "\":".len()).min(key.span.end)..key.span.end
+fn value_of(key: &Key, text: &Text) -> Span {
+    let start = text.as_str().ceil_char_boundary(key.name.end + "\":".len());
+    start.min(key.span.end)..key.span.end
 }
 
 /// A section for each cell, and in it whatever `parse` finds in the cell's code.
@@ -48,9 +49,9 @@ pub(in crate::syntax) fn declarations(
     };
     let mut found = Vec::new();
     for (cell_type, source) in named("cell_type").zip(named("source")) {
-        let cell = Cell::decode(text, value_of(source));
+        let cell = Cell::decode(text, value_of(source, text));
         found.extend(cell.section(text));
-        if text[value_of(cell_type)].contains("code") {
+        if text[value_of(cell_type, text)].contains("code") {
             found.extend(parse(&cell.code).into_iter().map(|it| cell.place(it, text)));
         }
     }
