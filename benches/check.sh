@@ -29,8 +29,9 @@ build . work
 for _ in $(seq "$rounds"); do
     for side in base work; do
         CRITERION_HOME=$(mktemp -d "$scratch/criterion.XXXXXX") "$scratch/$side" --bench --output-format bencher \
-            --warm-up-time 0.02 --measurement-time 0.1 --sample-size 10 --nresamples 2000 '^(budget|paging)/' 2>/dev/null |
-            awk -v side="$side" '$1 == "test" { gsub(",", "", $5); print side, $2, $5 }'
+            --warm-up-time 0.02 --measurement-time 0.1 --sample-size 10 --nresamples 2000 '^(budget|paging)/' 2>"$scratch/log" |
+            awk -v side="$side" '$1 == "test" { gsub(",", "", $5); print side, $2, $5 }' ||
+            { cat "$scratch/log" >&2; exit 1; }
     done
 done | awk -v tolerance="$tolerance" -v rounds="$rounds" '
     $1 == "base" { base[$2] = $3; next }

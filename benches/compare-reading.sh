@@ -9,7 +9,7 @@ trap 'rm "$results"' EXIT
 
 # Times commands in one run, and prints each beside the last.
 compare() {
-    hyperfine --shell=none --warmup 2 --min-runs 10 --style none --export-json "$results" "$@" 2>/dev/null
+    hyperfine --shell=none --warmup 2 --min-runs 10 --style none --export-json "$results" "$@"
     jq -r '.results[-1] as $peer | .results[:-1][]
         | "\(.median * 1000 | round) ms, \(.median / $peer.median * 100 | round / 100) times `\($peer.command)`: \(.command | sub("^\\S+"; "jg"))"' "$results"
 }

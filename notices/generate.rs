@@ -5,11 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use serde::Deserialize;
 
 const TARGETS: [&str; 4] = [
     "x86_64-unknown-linux-gnu",
@@ -36,61 +36,53 @@ const NOT_LINKED: [&str; 7] = [
     "benches",
 ];
 
+/// A crate that is linked into `jg`.
+#[derive(Deserialize)]
+struct Package {
+    name: String,
+    version: String,
+    license: Option<String>,
+    manifest_path: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Metadata {
+    packages: Vec<Package>,
+}
+
+struct LicenceFile {
+    /// From the top of its crate.
+    path: String,
+    text: String,
+}
+
 fn main() -> Result<()> {
     let overrides = Path::new(env!("CARGO_MANIFEST_DIR")).join("notices/overrides");
-    let targets = TARGETS.into_iter().flat_map(|target| ["--target", target]);
-    let tree = cargo(
-        [
-            "tree",
-            "--edges",
-            "normal,no-proc-macro",
-            "--prefix",
-            "none",
-        ]
-        .into_iter()
-        .chain(targets),
-    )?;
-    let linked: BTreeSet<_> = tree
-        .lines()
-        .filter_map(|line| line.trim_end_matches(" (*)").split_once(" v"))
-        .collect();
-    let metadata: Value = serde_json::from_str(&cargo(["metadata", "--format-version", "1"])?)?;
-
-    let (mut users, mut missing) = (BTreeMap::<String, BTreeSet<String>>::new(), Vec::new());
     let mut unused: BTreeSet<_> = fs::read_dir(&overrides)?
         .map(|entry| Ok(entry?.path()))
         .collect::<Result<_>>()?;
-    for package in metadata["packages"]
-        .as_array()
-        .context("cargo listed no packages")?
-    {
-        let [name, version, licence, manifest] = ["name", "version", "license", "manifest_path"]
-            .map(|key| package[key].as_str().unwrap_or("see its text"));
-        if !linked.contains(&(name, version)) {
-            continue;
-        }
-        let mut texts = licence_files(&Path::new(manifest).with_file_name(""))?;
+    let mut users_by_text = BTreeMap::<String, BTreeSet<String>>::new();
+    let mut missing = Vec::new();
+    for package in linked_packages()? {
+        let Package { name, version, .. } = &package;
+        let mut files = licence_files(&package.manifest_path.with_file_name(""))?;
         let kept = overrides.join(format!("{name}-{version}.txt"));
         if unused.remove(&kept) {
-            texts.push(("kept with jg".into(), fs::read_to_string(kept)?));
+            files.push(LicenceFile {
+                path: "kept with jg".into(),
+                text: fs::read_to_string(kept)?,
+            });
         }
         // A licence deep inside a crate covers only that part of it.
-        missing.extend(
-            texts
-                .iter()
-                .all(|(file, _)| file.contains('/'))
-                .then(|| format!("{name}-{version}")),
-        );
-        for (file, text) in texts {
-            let text = text
-                .lines()
-                .map(str::trim_end)
-                .collect::<Vec<_>>()
-                .join("\n");
-            users
-                .entry(text.trim_matches('\n').into())
-                .or_default()
-                .insert(format!("{name} {version} ({licence}), {file}"));
+        if files.iter().all(|file| file.path.contains('/')) {
+            missing.push(format!("{name}-{version}"));
+        }
+        let licence = package.license.as_deref().unwrap_or("see its text");
+        for LicenceFile { path, text } in files {
+            let users = users_by_text
+                .entry(without_trailing_space(&text))
+                .or_default();
+            users.insert(format!("{name} {version} ({licence}), {path}"));
         }
     }
     ensure!(
@@ -101,24 +93,58 @@ fn main() -> Result<()> {
         unused.is_empty(),
         "overrides for what is no longer linked: {unused:?}"
     );
-
-    println!("Third-party software linked into jg, with its licences. Written by `make notices`.");
-    for (crates, text) in users
-        .into_iter()
-        .map(|(text, crates)| (Vec::from_iter(crates), text))
-        .collect::<BTreeSet<_>>()
-    {
-        println!(
-            "\n{}\n{}\n{}\n\n{text}",
-            "=".repeat(80),
-            crates.join("\n"),
-            "-".repeat(80)
-        );
-    }
+    print(users_by_text);
     Ok(())
 }
 
-fn licence_files(folder: &Path) -> Result<Vec<(String, String)>> {
+fn linked_packages() -> Result<Vec<Package>> {
+    let options = [
+        "tree",
+        "--edges",
+        "normal,no-proc-macro",
+        "--prefix",
+        "none",
+    ];
+    let targets = TARGETS.into_iter().flat_map(|target| ["--target", target]);
+    let tree = cargo(options.into_iter().chain(targets))?;
+    // A line is `name v1.2.3`, and then any remarks, such as where the crate is from.
+    let mut linked = BTreeSet::new();
+    for line in tree.lines().filter(|line| !line.is_empty()) {
+        let (name, rest) = line.split_once(" v").context("cargo's tree has changed")?;
+        linked.insert((name, rest.split(' ').next().unwrap_or(rest)));
+    }
+    linked.retain(|(name, _)| *name != env!("CARGO_PKG_NAME"));
+    let Metadata { mut packages } =
+        serde_json::from_str(&cargo(["metadata", "--format-version", "1"])?)?;
+    packages.retain(|it| linked.contains(&(&it.name, &it.version)));
+    ensure!(
+        packages.len() == linked.len(),
+        "cargo does not describe every linked crate"
+    );
+    Ok(packages)
+}
+
+fn without_trailing_space(text: &str) -> String {
+    let lines = Vec::from_iter(text.lines().map(str::trim_end));
+    lines.join("\n").trim_matches('\n').into()
+}
+
+fn print(users_by_text: BTreeMap<String, BTreeSet<String>>) {
+    println!("Third-party software linked into jg, with its licences. Written by `make notices`.");
+    let by_users = users_by_text
+        .into_iter()
+        .map(|(text, users)| (Vec::from_iter(users), text));
+    for (users, text) in BTreeSet::from_iter(by_users) {
+        println!(
+            "\n{}\n{}\n{}\n\n{text}",
+            "=".repeat(80),
+            users.join("\n"),
+            "-".repeat(80)
+        );
+    }
+}
+
+fn licence_files(folder: &Path) -> Result<Vec<LicenceFile>> {
     let mut walk = ignore::WalkBuilder::new(folder);
     walk.standard_filters(false)
         .filter_entry(|entry| !NOT_LINKED.iter().any(|name| entry.file_name() == *name));
@@ -134,10 +160,10 @@ fn licence_files(folder: &Path) -> Result<Vec<(String, String)>> {
             && LICENCE_NAMES.iter().any(|known| name.starts_with(known))
             && !name.ends_with(".rs")
         {
-            found.push((
-                path.strip_prefix(folder)?.display().to_string(),
-                String::from_utf8_lossy(&fs::read(&path)?).into(),
-            ));
+            found.push(LicenceFile {
+                path: path.strip_prefix(folder)?.display().to_string(),
+                text: String::from_utf8_lossy(&fs::read(&path)?).into(),
+            });
         }
     }
     Ok(found)

@@ -26,6 +26,9 @@ fn every_word_of_a_damaged_fixture_is_in_exactly_one_unit() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/languages");
     for entry in fs::read_dir(folder).unwrap() {
         let path = entry.unwrap().path();
+        if path.extension() == Some("expected".as_ref()) {
+            continue;
+        }
         let whole = fs::read_to_string(&path).unwrap();
         let mut random = Rng::with_seed(whole.len() as u64);
         for _ in 0..120 {
@@ -42,9 +45,10 @@ fn every_word_of_a_damaged_fixture_is_in_exactly_one_unit() {
             let mut done = 0;
             let ends = outline.units().iter().map(|unit| unit.span.clone());
             for span in ends.chain(std::iter::once(text.len()..text.len())) {
-                let between = text[done..span.start].replace("end", "");
+                let between = &text[done..span.start];
+                let mut lines = between.lines().filter(|line| line.trim() != "end");
                 assert!(
-                    !between.contains(char::is_alphanumeric),
+                    !lines.any(|line| line.contains(char::is_alphanumeric)),
                     "{path:?}: {between} of {text}"
                 );
                 done = span.end;

@@ -25,7 +25,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - run: rustup default 1.95
-      - run: cargo test --locked --test cli
+      - run: cargo test --locked
 
   bench-check:
     if: github.event_name == 'pull_request'

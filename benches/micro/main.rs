@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use jg::cancel::Cancel;
-use jg::code::{Secrets, default_policy};
+use jg::code::{Audience, FileSecrets, Secrets, default_policy};
 use jg::jev::{
     Answered, Batch, Cache, Client, ClientSettings, Endpoint, Item, Limits, Probability, Provider,
     Remembered,
@@ -41,6 +41,13 @@ fn time<T>(c: &mut Criterion, id: &str, size: Throughput, mut work: impl FnMut()
     c.benchmark_group(group)
         .throughput(size)
         .bench_function(BenchmarkId::new(name, number), |b| b.iter(&mut work));
+}
+
+/// The same for one operation, whose `setting` names the case and is no amount of work.
+fn time_once<T>(c: &mut Criterion, id: &str, setting: usize, mut work: impl FnMut() -> T) {
+    let (group, name) = id.split_once('/').unwrap();
+    c.benchmark_group(group)
+        .bench_function(BenchmarkId::new(name, setting), |b| b.iter(&mut work));
 }
 
 fn query() -> Query {
@@ -108,7 +115,7 @@ fn paging(c: &mut Criterion) {
         time(c, "paging/every_page", elements(size), || {
             inventory.list(black_box(inventory.top())).count()
         });
-        time(c, "paging/directory_preview", elements(size), || {
+        time_once(c, "paging/directory_preview", size, || {
             preview::directory(&inventory, inventory.top(), preview::DIRECTORY_BYTES)
         });
     }
@@ -146,6 +153,9 @@ fn text(c: &mut Criterion) {
         time(c, "masking/source", bytes(size), || {
             Secrets::find(text.as_str(), python)
         });
+        time(c, "masking/one_printed_line", bytes(size), || {
+            FileSecrets::new(text.as_str(), python).within(&text, &middle[0], Audience::Caller)
+        });
         let one_line = "key=1&token=a1&".repeat(size / 15);
         let unknown = Language::by_name(Path::new("a"));
         time(c, "masking/names_on_one_line", bytes(size), || {
@@ -157,12 +167,10 @@ fn text(c: &mut Criterion) {
 fn cache(c: &mut Criterion) {
     for held in [10, 10_000] {
         let folder = tempfile::tempdir().unwrap();
-        let (cache, request) = (
-            Cache {
-                folder: folder.path().into(),
-            },
-            source::python(0, 20_000),
-        );
+        let cache = Cache {
+            folder: folder.path().into(),
+        };
+        let request = source::python(0, 20_000);
         let answers = || Remembered {
             answered: Answered {
                 answers: vec![vec![Probability::try_from(0.5).unwrap()]; 32],
@@ -170,24 +178,15 @@ fn cache(c: &mut Criterion) {
             },
             capacity: None,
         };
-        (0..held).for_each(|n| {
-            cache
-                .put(&cache.locate("url", &n.to_string()), answers())
-                .unwrap()
-        });
-        time(c, "cache/write", elements(held), || {
-            cache
-                .put(&cache.locate("url", &request), answers())
-                .unwrap()
-        });
-        cache
-            .put(&cache.locate("url", &request), answers())
-            .unwrap();
-        time(c, "cache/hit", elements(held), || {
-            cache
-                .get(&cache.locate("url", &request), [1; 32].into_iter())
-                .unwrap()
-                .unwrap()
+        let put = |request: &str| cache.put(&cache.locate("url", request), answers()).unwrap();
+        for number in 0..held {
+            put(&number.to_string());
+        }
+        put(&request);
+        time_once(c, "cache/write", held, || put(&request));
+        time_once(c, "cache/hit", held, || {
+            let file = cache.locate("url", &request);
+            cache.get(&file, [1; 32].into_iter()).unwrap().unwrap()
         });
     }
 }
@@ -231,12 +230,13 @@ fn whole_search(c: &mut Criterion) {
                 format,
                 ..Options::default()
             };
-            time(c, id, elements(files), || render::render(&report, options));
+            time_once(c, id, files, || render::render(&report, options));
         }
     }
 }
 
-/// What follows the scan: the rerank, the units of the best files, and the second scan for a slip.
+/// On so few files that the scan is a small part of it: a whole ranking, one that a slip makes scan
+/// twice, and the units alone.
 fn ranking(c: &mut Criterion) {
     let cancel = Cancel::default();
     for size in TEXT_BYTES {

@@ -30,8 +30,7 @@ static DECORATION: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// Such a subject says what was done to the code, and not what the code does.
 static CHORE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern =
-        "(?i)lint|clippy|typo|refactor|renam|format|clean|bump|warning|test|comment|revert|style";
+    let pattern = r"(?i)\b(lint|clippy|typo|refactor|renam|format|clean|bump|warning|test|comment|revert|style\b)";
     Regex::new(pattern).expect("the pattern is a constant")
 });
 

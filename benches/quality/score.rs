@@ -8,7 +8,6 @@ use anyhow::{Context, Result};
 use jg::lines::LineRange;
 use jg::rank::TRUSTED_UNITS;
 use serde::Deserialize;
-use serde_json::Value;
 
 use crate::cases::{Case, Label};
 use crate::figures::Means;
@@ -23,7 +22,14 @@ struct Report {
     #[serde(rename = "match")]
     strength: String,
     files: Vec<File>,
-    stats: Value,
+    stats: Stats,
+}
+
+#[derive(Deserialize)]
+struct Stats {
+    requests: f64,
+    input_tokens: f64,
+    elapsed_ms: f64,
 }
 
 #[derive(Deserialize)]
@@ -102,9 +108,9 @@ impl Report {
         let source_bytes: usize = excerpts.map(|excerpt| excerpt.text.len()).sum();
         means.add("source_kb", source_bytes as f64 / 1e3);
         means.add_share("not_complete", self.status != "complete");
-        for name in ["requests", "input_tokens", "elapsed_ms"] {
-            means.add(name, self.stats[name].as_f64().unwrap_or_default());
-        }
+        means.add("requests", self.stats.requests);
+        means.add("input_tokens", self.stats.input_tokens);
+        means.add("elapsed_ms", self.stats.elapsed_ms);
     }
 
     /// For each declaration, best first.

@@ -1,262 +1,265 @@
-//! An *attempt* is one run of the agent on one task, in a fresh folder and home. Each task gets one.
+//! An *attempt* is one run of the agent on one task, in a fresh folder and home.
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use anyhow::{Context, Result, ensure};
+use crossbeam_channel::Receiver;
 use rustix::process::{Pid, Signal, kill_process_group};
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::Arm;
 use crate::clock::Clock;
 use crate::frozen::{self, Study, Task};
+use crate::outcome::{EVENTS, Ending, Outcome};
 
-pub const RESULT: &str = "result.json";
-pub const EVENTS: &str = "events.jsonl";
 /// A link to the attempt's work folder, so that a later run can remove it after a crash.
 const WORK: &str = "work";
+const PROMPT: &str = "prompt.txt";
+/// Where, in a home, agents look for skills.
+const SKILL_FOLDERS: [&str; 3] = [".agents", ".codex", ".claude"];
 const TICK: Duration = Duration::from_millis(20);
+/// How long an ended agent's last events may take to come through its pipe.
+const LAST_EVENTS: Duration = Duration::from_millis(200);
 
-#[derive(Default, Serialize, Deserialize)]
-pub struct Outcome {
-    pub study: String,
-    pub ending: Ending,
-    pub solved: bool,
-    pub work_seconds: Option<f64>,
-    pub waiting_seconds: Option<f64>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Ending {
-    Exited,
-    OutOfTime,
-    #[default]
-    Interrupted,
-}
-
-pub fn run_all(study: &Study, arm: Arm) -> Result<()> {
-    ensure!(
-        arm == Arm::Jg || study.baseline.is_none(),
-        "this study only reads its baseline"
-    );
-    ensure!(
-        arm == Arm::Jg || frozen::on_path("jg").is_none(),
-        "take jg off the PATH to record a baseline"
-    );
-    let lock = File::create(study.folder.join("lock"))?;
-    lock.try_lock().context("the study is already being run")?;
-    let stop = Arc::new(AtomicBool::new(false));
-    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
-        signal_hook::flag::register(signal, Arc::clone(&stop))?;
-    }
-    for task in &study.conditions.tasks {
-        study.refuse_drift()?;
-        let evidence = study.attempt_folder(arm, task);
-        if !evidence.join(RESULT).exists() {
-            // A folder with no result is an attempt that a crash cut short. It counts, and is not run again.
-            let outcome = if evidence.exists() {
-                Outcome::default()
-            } else {
-                attempt(study, arm, task, &evidence, &stop)?
-            };
-            println!(
-                "{}: {:?}, {}",
-                task.id,
-                outcome.ending,
-                if outcome.solved {
-                    "solved"
-                } else {
-                    "not solved"
-                }
-            );
-            let mut draft = tempfile::NamedTempFile::new_in(&evidence)?;
-            serde_json::to_writer_pretty(
-                &mut draft,
-                &Outcome {
-                    study: study.id(arm),
-                    ..outcome
-                },
-            )?;
-            draft.persist_noclobber(evidence.join(RESULT))?;
-        }
-        if let Ok(work) = fs::read_link(evidence.join(WORK)) {
-            work.exists()
-                .then(|| fs::remove_dir_all(work))
-                .transpose()?;
-            fs::remove_file(evidence.join(WORK))?;
-        }
-        ensure!(
-            !stop.load(Ordering::Relaxed),
-            "stopped; run it again to go on with the next task"
-        );
-    }
-    Ok(())
-}
-
-fn attempt(
-    study: &Study,
+pub struct Attempt<'a> {
+    study: &'a Study,
     arm: Arm,
-    task: &Task,
-    evidence: &Path,
-    stop: &AtomicBool,
-) -> Result<Outcome> {
-    let (conditions, work) = (&study.conditions, tempfile::tempdir()?);
-    let (tree, home) = (work.path().join("tree"), work.path().join("home"));
-    ensure!(
-        Command::new("cp")
-            .arg("-PRp")
-            .arg(task.source.join("."))
-            .arg(&tree)
-            .status()?
-            .success(),
-        "cannot copy task {}",
-        task.id
-    );
-    fs::create_dir(&home)?;
-    let mut path: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-    for agents in [".agents", ".codex", ".claude"]
-        .iter()
-        .filter(|_| arm == Arm::Jg)
-    {
-        let skill = home.join(agents).join("skills/jevgrep/SKILL.md");
-        fs::create_dir_all(skill.with_file_name(""))
-            .and_then(|()| fs::copy(study.folder.join(frozen::SKILL), skill))?;
+    task: &'a Task,
+    stop: &'a AtomicBool,
+    /// What is kept of the attempt.
+    evidence: PathBuf,
+    tree: PathBuf,
+    home: PathBuf,
+}
+
+impl<'a> Attempt<'a> {
+    /// The attempt counts from the moment that this succeeds.
+    pub fn prepare(
+        study: &'a Study,
+        arm: Arm,
+        task: &'a Task,
+        stop: &'a AtomicBool,
+    ) -> Result<Self> {
+        let work = tempfile::tempdir()?;
+        let attempt = Self {
+            evidence: study.attempt_folder(arm, task),
+            tree: work.path().join("tree"),
+            home: work.path().join("home"),
+            study,
+            arm,
+            task,
+            stop,
+        };
+        attempt.copy_source()?;
+        attempt.make_home()?;
+        fs::create_dir_all(&attempt.evidence)?;
+        std::os::unix::fs::symlink(work.keep(), attempt.evidence.join(WORK))?;
+        Ok(attempt)
     }
-    path.splice(
-        0..0,
-        (arm == Arm::Jg).then(|| study.folder.join(frozen::BINARY).with_file_name("")),
-    );
-    let path = env::join_paths(path)?;
-    let command = |words: &[String], log: &str| -> Result<Command> {
-        let (mut command, log) = (Command::new(&words[0]), File::create(evidence.join(log))?);
-        let inherited = conditions
-            .variables
-            .iter()
-            .filter_map(|name| Some((name, env::var_os(name)?)));
+
+    pub fn make(self) -> Result<Outcome> {
+        let mut clock = Clock::default();
+        let mut ending = self.run_agent(&mut clock)?;
+        self.save_changes()?;
+        let solved = ending == Ending::Exited && self.grade(clock.total)?;
+        if ending == Ending::Exited && !solved && self.is_stopped() {
+            ending = Ending::Interrupted;
+        }
+        Ok(Outcome {
+            study: self.study.id(self.arm),
+            work_seconds: Some(clock.work().as_secs_f64()),
+            waiting_seconds: Some(clock.waiting.as_secs_f64()),
+            ending,
+            solved,
+        })
+    }
+
+    fn copy_source(&self) -> Result<()> {
+        let mut copy = Command::new("cp");
+        copy.arg("-PRp")
+            .arg(self.task.source.join("."))
+            .arg(&self.tree);
+        ensure!(
+            copy.status()?.success(),
+            "cannot copy task {}",
+            self.task.id
+        );
+        Ok(())
+    }
+
+    fn make_home(&self) -> Result<()> {
+        fs::create_dir(&self.home)?;
+        if self.arm == Arm::Jg {
+            for folder in SKILL_FOLDERS {
+                let folder = self.home.join(folder).join("skills/jevgrep");
+                fs::create_dir_all(&folder)?;
+                fs::copy(
+                    self.study.folder.join(frozen::SKILL),
+                    folder.join("SKILL.md"),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// One of the design's commands, in a process group of its own, with its output going to `log`.
+    fn command(&self, words: &[String], log: &str) -> Result<Command> {
+        let mut path = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+        if self.arm == Arm::Jg {
+            path.insert(0, self.study.folder.join(frozen::BINARY).with_file_name(""));
+        }
+        let variables = self.study.conditions.variables.iter();
+        let log = File::create(self.evidence.join(log))?;
+        let mut command = Command::new(&words[0]);
         command
-            .args(words[1..].iter().map(|word| word.replace("{id}", &task.id)))
-            .current_dir(&tree)
-            .process_group(0);
-        command
+            .args(
+                words[1..]
+                    .iter()
+                    .map(|it| it.replace("{id}", &self.task.id)),
+            )
+            .current_dir(&self.tree)
+            .process_group(0)
             .env_clear()
-            .envs(inherited)
-            .env("HOME", &home)
-            .env("PATH", &path)
+            .envs(variables.filter_map(|name| Some((name, env::var_os(name)?))))
+            .env("HOME", &self.home)
+            .env("PATH", env::join_paths(path)?)
             .stdin(Stdio::null())
             .stdout(log.try_clone()?)
             .stderr(log);
         Ok(command)
-    };
+    }
 
-    fs::create_dir_all(evidence)?;
-    std::os::unix::fs::symlink(work.keep(), evidence.join(WORK))?;
-    fs::write(
-        evidence.join("prompt.txt"),
-        conditions.prompt.replace("{task}", &task.text),
-    )?;
-    let mut agent = command(&conditions.agent, "agent.log")?;
-    let agent = agent
-        .stdin(File::open(evidence.join("prompt.txt"))?)
-        .stdout(Stdio::piped())
-        .spawn()
-        .context("cannot start the agent")?;
-    let (mut ending, clock) = watch(study, agent, File::create(evidence.join(EVENTS))?, stop)?;
-    Command::new("diff")
-        .args(["-ruN", "-x", ".git"])
-        .args([&task.source, &tree])
-        .stdout(File::create(evidence.join("changes.diff"))?)
-        .status()?;
+    fn start_agent(&self) -> Result<Child> {
+        let conditions = &self.study.conditions;
+        let prompt = self.evidence.join(PROMPT);
+        fs::write(
+            &prompt,
+            conditions.prompt.replace("{task}", &self.task.text),
+        )?;
+        let mut command = self.command(&conditions.agent, "agent.log")?;
+        command.stdin(File::open(prompt)?).stdout(Stdio::piped());
+        command.spawn().context("cannot start the agent")
+    }
 
-    let mut solved = false;
-    if ending == Ending::Exited {
-        let (mut grader, started) = (
-            command(&conditions.grade, "grade.log")?
-                .spawn()
-                .context("cannot start the grader")?,
-            Instant::now(),
+    /// Logs the agent's events until it exits or must be stopped.
+    fn run_agent(&self, clock: &mut Clock) -> Result<Ending> {
+        let mut log = File::create(self.evidence.join(EVENTS))?;
+        let mut agent = self.start_agent()?;
+        let started = Instant::now();
+        let events = read_events(
+            agent.stdout.take().context("the agent has no stdout")?,
+            started,
         );
+        let ending = loop {
+            thread::sleep(TICK);
+            for event in events.try_iter().take(events.len()) {
+                event.record(clock, &mut log)?;
+            }
+            clock.advance(started.elapsed());
+            if let Some(ending) = self.ending(&mut agent, clock)? {
+                break ending;
+            }
+        };
+        end(&mut agent)?;
+        while let Ok(event) = events.recv_timeout(LAST_EVENTS) {
+            event.record(clock, &mut log)?;
+        }
+        Ok(ending)
+    }
+
+    /// `None` while the agent may go on.
+    fn ending(&self, agent: &mut Child, clock: &Clock) -> Result<Option<Ending>> {
+        let limits = &self.study.conditions.time;
+        let is_out_of_time = clock.work().as_secs_f64() > limits.work_seconds
+            || clock.total.as_secs_f64() > limits.total_seconds;
+        Ok(if agent.try_wait()?.is_some() {
+            Some(Ending::Exited)
+        } else if self.is_stopped() {
+            Some(Ending::Interrupted)
+        } else {
+            is_out_of_time.then_some(Ending::OutOfTime)
+        })
+    }
+
+    fn save_changes(&self) -> Result<()> {
+        Command::new("diff")
+            .args(["-ruN", "-x", ".git"])
+            .args([&self.task.source, &self.tree])
+            .stdout(File::create(self.evidence.join("changes.diff"))?)
+            .status()?;
+        Ok(())
+    }
+
+    /// Whether the task is solved. The grader has what the agent left of the total time.
+    fn grade(&self, spent: Duration) -> Result<bool> {
+        let conditions = &self.study.conditions;
+        let mut command = self.command(&conditions.grade, "grade.log")?;
+        let mut grader = command.spawn().context("cannot start the grader")?;
+        let started = Instant::now();
         while grader.try_wait()?.is_none()
-            && !stop.load(Ordering::Relaxed)
-            && (clock.total + started.elapsed()).as_secs_f64() < conditions.time.total_seconds
+            && !self.is_stopped()
+            && (spent + started.elapsed()).as_secs_f64() < conditions.time.total_seconds
         {
             thread::sleep(TICK);
         }
-        solved = end(&mut grader)?;
-        ending = if !solved && stop.load(Ordering::Relaxed) {
-            Ending::Interrupted
-        } else {
-            ending
-        };
+        end(&mut grader)
     }
-    let seconds = |time: Duration| Some(time.as_secs_f64());
-    Ok(Outcome {
-        ending,
-        solved,
-        work_seconds: seconds(clock.work()),
-        waiting_seconds: seconds(clock.waiting),
-        ..Outcome::default()
-    })
+
+    fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
 }
 
-/// Logs the agent's events, with their times, until it exits or must be stopped.
-fn watch(
-    study: &Study,
-    mut agent: Child,
-    mut log: File,
-    stop: &AtomicBool,
-) -> Result<(Ending, Clock)> {
-    let (limits, started, mut clock) = (&study.conditions.time, Instant::now(), Clock::default());
-    let ((sender, lines), stdout) = (
-        crossbeam_channel::unbounded(),
-        agent.stdout.take().context("the agent has no stdout")?,
-    );
-    thread::spawn(move || {
-        BufReader::new(stdout)
-            .split(b'\n')
-            .map_while(Result::ok)
-            .try_for_each(|line| sender.send((started.elapsed(), line)))
-    });
-    let mut record = |clock: &mut Clock, (at, line): (Duration, Vec<u8>)| {
-        let event: Value =
-            serde_json::from_slice(&line).unwrap_or_else(|_| String::from_utf8_lossy(&line).into());
-        clock.advance(at);
-        clock.observe(&event);
-        writeln!(
-            log,
-            "{}",
-            json!({"seconds": at.as_secs_f64(), "event": event})
-        )
-    };
-    let ending = loop {
-        thread::sleep(TICK);
-        lines
-            .try_iter()
-            .take(lines.len())
-            .try_for_each(|line| record(&mut clock, line))?;
-        clock.advance(started.elapsed());
-        if agent.try_wait()?.is_some() {
-            break Ending::Exited;
-        } else if stop.load(Ordering::Relaxed) {
-            break Ending::Interrupted;
-        } else if clock.work().as_secs_f64() > limits.work_seconds
-            || clock.total.as_secs_f64() > limits.total_seconds
-        {
-            break Ending::OutOfTime;
+pub fn remove_work_folder(evidence: &Path) -> Result<()> {
+    let link = evidence.join(WORK);
+    if let Ok(work) = fs::read_link(&link) {
+        if work.exists() {
+            fs::remove_dir_all(work)?;
         }
-    };
-    end(&mut agent)?;
-    std::iter::from_fn(|| lines.recv_timeout(10 * TICK).ok())
-        .try_for_each(|line| record(&mut clock, line))?;
-    Ok((ending, clock))
+        fs::remove_file(link)?;
+    }
+    Ok(())
+}
+
+/// A line that the agent printed.
+struct Event {
+    /// From the agent's start.
+    at: Duration,
+    /// A string, if the line is not JSON.
+    content: Value,
+}
+
+impl Event {
+    fn record(&self, clock: &mut Clock, log: &mut File) -> Result<()> {
+        clock.advance(self.at);
+        clock.observe(&self.content);
+        let line = json!({"seconds": self.at.as_secs_f64(), "event": self.content});
+        Ok(writeln!(log, "{line}")?)
+    }
+}
+
+fn read_events(stdout: ChildStdout, started: Instant) -> Receiver<Event> {
+    let (sender, events) = crossbeam_channel::unbounded();
+    thread::spawn(move || {
+        for line in BufReader::new(stdout).split(b'\n').map_while(Result::ok) {
+            let as_text = |_| String::from_utf8_lossy(&line).into();
+            let event = Event {
+                at: started.elapsed(),
+                content: serde_json::from_slice(&line).unwrap_or_else(as_text),
+            };
+            if sender.send(event).is_err() {
+                return;
+            }
+        }
+    });
+    events
 }
 
 /// Kills a process with all that it started, and says whether it had already succeeded.

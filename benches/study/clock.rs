@@ -5,19 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-/// With any of these, `jg` does not search.
-const COMMANDS: &[&str] = &[
-    "files",
-    "auth",
-    "doctor",
-    "cache",
-    "skill",
-    "mcp",
-    "completions",
-    "man",
-    "help",
-];
-const OTHER_OPTIONS: &[&str] = &["-h", "--help", "-V", "--version", "--dry-run"];
+use crate::shell::is_plain_search;
 
 #[derive(Default)]
 pub struct Clock {
@@ -42,7 +30,8 @@ impl Clock {
 
     /// An `error` event ends nothing, since the agent may recover from it.
     pub fn observe(&mut self, event: &Value) {
-        let (item, id) = (&event["item"], event["item"]["id"].to_string());
+        let item = &event["item"];
+        let id = item["id"].to_string();
         match event["type"].as_str().unwrap_or_default() {
             "turn.completed" | "turn.failed" => self.running.clear(),
             _ if item["type"] != "command_execution" => {}
@@ -50,49 +39,12 @@ impl Clock {
                 self.running.remove(&id);
             }
             "item.started" => {
-                _ = self
-                    .running
-                    .insert(id, item["command"].as_str().is_some_and(is_plain_search))
+                let is_search = item["command"].as_str().is_some_and(is_plain_search);
+                self.running.insert(id, is_search);
             }
             _ => {}
         }
     }
-}
-
-fn is_plain_search(command: &str) -> bool {
-    let Some(words) = shlex::split(command).filter(|_| is_simple(command)) else {
-        return false;
-    };
-    let words: Vec<_> = words.iter().map(String::as_str).collect();
-    match (
-        words.first().and_then(|program| program.rsplit('/').next()),
-        words.get(1..).unwrap_or_default(),
-    ) {
-        (Some("bash" | "sh" | "zsh"), ["-c" | "-lc", script]) => is_plain_search(script),
-        (Some("jg"), arguments @ [first, ..]) => {
-            let mut options = arguments.iter().take_while(|word| **word != "--");
-            !COMMANDS.contains(first) && !options.any(|word| OTHER_OPTIONS.contains(word))
-        }
-        _ => false,
-    }
-}
-
-/// Whether a shell would run just one program for it, with no pipe, list, redirection or substitution.
-fn is_simple(command: &str) -> bool {
-    let (mut quote, mut chars) = (None, command.trim().chars());
-    while let Some(c) = chars.next() {
-        match (quote, c) {
-            (Some(open), c) if c == open => quote = None,
-            (Some('\''), _) => {}
-            (_, '\\') => _ = chars.next(),
-            (_, '$' | '`') | (None, ';' | '|' | '&' | '<' | '>' | '(' | ')' | '\n') => {
-                return false;
-            }
-            (None, '\'' | '"') => quote = Some(c),
-            _ => {}
-        }
-    }
-    true
 }
 
 #[cfg(test)]
@@ -114,33 +66,6 @@ mod tests {
             clock.advance(Duration::from_secs(second));
         }
         clock.waiting.as_secs()
-    }
-
-    #[test]
-    fn only_a_plain_search_is_waiting() {
-        for command in [
-            "jg 'a; b | c'",
-            "/bin/bash -lc 'jg \"why?\" src'",
-            "/opt/bin/jg -- auth",
-            "jg --json q",
-        ] {
-            assert!(is_plain_search(command), "{command}");
-        }
-        for command in [
-            "jg q | head",
-            "jg q; make",
-            "bash -lc 'cd a && jg q'",
-            "jg \"$(make)\"",
-            "jg q > f",
-            "jg 'q",
-            "X=1 jg q",
-            "jg files",
-            "jg q --help",
-            "jg",
-            "rg jg",
-        ] {
-            assert!(!is_plain_search(command), "{command}");
-        }
     }
 
     #[test]

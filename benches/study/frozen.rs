@@ -78,6 +78,52 @@ const MANIFEST: &str = "study.json";
 pub const BINARY: &str = "bin/jg";
 pub const SKILL: &str = "SKILL.md";
 
+impl Conditions {
+    /// Makes its paths absolute. They start at the design's `folder`.
+    fn resolve_paths(&mut self, folder: &Path) {
+        for task in &mut self.tasks {
+            task.source = folder.join(&task.source);
+        }
+        for word in self.agent.iter_mut().chain(&mut self.grade) {
+            let path = folder.join(&word);
+            if path.is_file() {
+                *word = path.display().to_string();
+            }
+        }
+    }
+
+    fn check_task_ids(&self) -> Result<()> {
+        let ids: BTreeSet<_> = self.tasks.iter().map(|task| &task.id).collect();
+        let is_name = |id: &&String| id.starts_with(char::is_alphanumeric) && !id.contains('/');
+        ensure!(
+            ids.len() == self.tasks.len() && ids.iter().all(is_name),
+            "task ids must be distinct file names"
+        );
+        Ok(())
+    }
+
+    /// The programs and files that its commands name, by the words that name them.
+    ///
+    /// A program that cannot be found is an error, since it would use up each task's one attempt.
+    fn named_files(&self) -> Result<Vec<(String, PathBuf)>> {
+        let mut files = Vec::new();
+        for command in [&self.agent, &self.grade] {
+            let (program, arguments) = command
+                .split_first()
+                .context("the agent and grade commands must not be empty")?;
+            let path = on_path(program).with_context(|| format!("cannot find {program}"))?;
+            files.push((program.clone(), path));
+            for word in arguments {
+                let path = PathBuf::from(word);
+                if path.is_absolute() && path.is_file() {
+                    files.push((word.clone(), path));
+                }
+            }
+        }
+        Ok(files)
+    }
+}
+
 impl Study {
     pub fn prepare(design: &Path, folder: &Path, baseline: Option<&Path>) -> Result<()> {
         let beside = design
@@ -89,28 +135,8 @@ impl Study {
             skill,
             mut conditions,
         } = serde_json::from_slice(&fs::read(design)?).context("bad design")?;
-        let ids: BTreeSet<_> = conditions.tasks.iter().map(|task| &task.id).collect();
-        let is_name = |id: &&String| id.starts_with(char::is_alphanumeric) && !id.contains('/');
-        ensure!(
-            ids.len() == conditions.tasks.len() && ids.iter().all(is_name),
-            "task ids must be distinct file names"
-        );
-        ensure!(
-            !conditions.agent.is_empty() && !conditions.grade.is_empty(),
-            "the agent and grade commands must not be empty"
-        );
-        conditions
-            .tasks
-            .iter_mut()
-            .for_each(|task| task.source = beside.join(&task.source));
-        for word in conditions
-            .agent
-            .iter_mut()
-            .chain(&mut conditions.grade)
-            .filter(|word| beside.join(word).is_file())
-        {
-            *word = beside.join(&word).display().to_string();
-        }
+        conditions.check_task_ids()?;
+        conditions.resolve_paths(&beside);
 
         // Built aside and renamed, so that a study is whole or absent.
         ensure!(
@@ -159,26 +185,21 @@ impl Study {
 
     /// The hash of all that an arm depends on. Every attempt carries it.
     pub fn id(&self, arm: Arm) -> String {
-        let parts = self
-            .hashes
-            .iter()
-            .filter(|(name, _)| arm == Arm::Jg || ![BINARY, SKILL].contains(&name.as_str()));
-        blake3::hash(
-            parts
-                .flat_map(|(name, hash)| [name, "\0", hash])
-                .collect::<String>()
-                .as_bytes(),
-        )
-        .to_string()
+        let mut hasher = blake3::Hasher::new();
+        for (name, hash) in &self.hashes {
+            if arm == Arm::Jg || ![BINARY, SKILL].contains(&name.as_str()) {
+                hasher.update(format!("{name}\0{hash}").as_bytes());
+            }
+        }
+        hasher.finalize().to_string()
     }
 
     pub fn attempt_folder(&self, arm: Arm, task: &Task) -> PathBuf {
-        self.baseline
-            .as_ref()
-            .filter(|_| arm == Arm::Baseline)
-            .unwrap_or(&self.folder)
-            .join(arm.name())
-            .join(&task.id)
+        let study = match (&self.baseline, arm) {
+            (Some(other), Arm::Baseline) => other,
+            _ => &self.folder,
+        };
+        study.join(arm.name()).join(&task.id)
     }
 
     pub fn refuse_drift(&self) -> Result<()> {
@@ -197,38 +218,19 @@ impl Study {
     }
 
     fn measure(&self) -> Result<BTreeMap<String, String>> {
-        let Conditions {
-            tasks,
-            agent,
-            grade,
-            ..
-        } = &self.conditions;
-        let own = [BINARY, SKILL].map(|name| (name.to_owned(), self.folder.join(name)));
-        let sources = tasks
-            .iter()
-            .map(|task| (format!("task {}", task.id), task.source.clone()));
-        let programs = [&agent[0], &grade[0]]
-            .into_iter()
-            .filter_map(|name| Some((name.clone(), on_path(name)?)));
-        let scripts = agent
-            .iter()
-            .chain(grade)
-            .map(|word| (word.clone(), PathBuf::from(word)));
-        let scripts = scripts.filter(|(_, path)| path.is_absolute() && path.is_file());
-        let mut hashes = BTreeMap::from([(
-            "conditions".into(),
-            blake3::hash(&serde_json::to_vec(&self.conditions)?).to_string(),
-        )]);
-        for (name, path) in own
-            .into_iter()
-            .chain(sources)
-            .chain(programs)
-            .chain(scripts)
-        {
-            hashes.insert(
-                name,
-                hash_tree(&path).with_context(|| format!("cannot read {}", path.display()))?,
-            );
+        let mut paths = self.conditions.named_files()?;
+        for name in [BINARY, SKILL] {
+            paths.push((name.to_owned(), self.folder.join(name)));
+        }
+        for task in &self.conditions.tasks {
+            paths.push((format!("task {}", task.id), task.source.clone()));
+        }
+        let conditions = blake3::hash(&serde_json::to_vec(&self.conditions)?);
+        let mut hashes = BTreeMap::from([("conditions".into(), conditions.to_string())]);
+        for (name, path) in paths {
+            let hash =
+                hash_tree(&path).with_context(|| format!("cannot read {}", path.display()))?;
+            hashes.insert(name, hash);
         }
         Ok(hashes)
     }
@@ -241,7 +243,8 @@ pub fn on_path(program: &str) -> Option<PathBuf> {
 }
 
 fn hash_tree(root: &Path) -> Result<String> {
-    let (root, mut hasher) = (root.canonicalize()?, blake3::Hasher::new());
+    let root = root.canonicalize()?;
+    let mut hasher = blake3::Hasher::new();
     for entry in ignore::WalkBuilder::new(&root)
         .standard_filters(false)
         .sort_by_file_name(Ord::cmp)

@@ -1,9 +1,19 @@
 //! Measures what a coding agent solves and costs with `jg` and without it. See `docs/study.md`.
+//!
+//! It needs process groups, and so runs only on Unix.
 
+#![cfg_attr(not(unix), allow(dead_code))]
+
+#[cfg(unix)]
 mod attempt;
+mod bills;
 mod clock;
 mod frozen;
+mod outcome;
 mod report;
+#[cfg(unix)]
+mod run;
+mod shell;
 
 use std::path::PathBuf;
 
@@ -22,6 +32,7 @@ enum Command {
         baseline: Option<PathBuf>,
     },
     /// Give each task that has had no attempt in this arm its one attempt
+    #[cfg(unix)]
     Run { study: PathBuf, arm: Arm },
     /// Print each arm's solves and cost, as JSON
     Report { study: PathBuf },
@@ -35,7 +46,10 @@ enum Arm {
 
 impl Arm {
     fn name(self) -> &'static str {
-        if self == Self::Jg { "jg" } else { "baseline" }
+        match self {
+            Self::Baseline => "baseline",
+            Self::Jg => "jg",
+        }
     }
 }
 
@@ -46,7 +60,8 @@ fn main() -> Result<()> {
             study,
             baseline,
         } => Study::prepare(&design, &study, baseline.as_deref()),
-        Command::Run { study, arm } => attempt::run_all(&Study::open(&study)?, arm),
+        #[cfg(unix)]
+        Command::Run { study, arm } => run::run(&Study::open(&study)?, arm),
         Command::Report { study } => report::print(&Study::open(&study)?),
     }
 }

@@ -1,144 +1,98 @@
 //! Each arm's solves and cost. Failed attempts count, and a bill that is not known stays unknown.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
-use regex::Regex;
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::Arm;
-use crate::attempt::{EVENTS, Ending, Outcome, RESULT};
-use crate::frozen::{Conditions, Study};
+use crate::frozen::Study;
+use crate::outcome::{EVENTS, Ending, Outcome};
+use crate::{Arm, bills};
+
+#[derive(Serialize)]
+struct Figures {
+    attempts: usize,
+    solved: usize,
+    cost_usd: Option<f64>,
+    cost_per_solve_usd: Option<f64>,
+    unknown_bills: usize,
+    known_cost_usd: f64,
+    work_seconds: Option<f64>,
+}
+
+struct Billed {
+    outcome: Outcome,
+    cost_usd: Option<f64>,
+}
 
 pub fn print(study: &Study) -> Result<()> {
     let mut report = json!({"study": study.id(Arm::Jg), "tasks": study.conditions.tasks.len()});
     for arm in [Arm::Baseline, Arm::Jg] {
         let mut attempts = Vec::new();
-        for folder in study
-            .conditions
-            .tasks
-            .iter()
-            .map(|task| study.attempt_folder(arm, task))
-            .filter(|folder| folder.exists())
-        {
-            let unfinished = || {
-                Ok(Outcome {
-                    study: study.id(arm),
-                    ..Outcome::default()
-                })
-            };
-            let outcome: Outcome = fs::read(folder.join(RESULT))
-                .map_or_else(|_| unfinished(), |bytes| serde_json::from_slice(&bytes))?;
-            ensure!(
-                outcome.study == study.id(arm),
-                "{} belongs to another study",
-                folder.display()
-            );
-            let log = fs::read_to_string(folder.join(EVENTS)).unwrap_or_default();
-            let events: Vec<_> = log
-                .lines()
-                .filter_map(|line| Some(serde_json::from_str::<Value>(line).ok()?["event"].take()))
-                .collect();
-            let cost = agent_bill(&study.conditions, &events).zip(judge_bill(
-                &study.conditions,
-                arm,
-                &events,
-            ));
-            attempts.push((
-                cost.map(|(agent, judge)| agent + judge)
-                    .filter(|_| outcome.ending == Ending::Exited),
-                outcome,
-            ));
+        for task in &study.conditions.tasks {
+            let folder = study.attempt_folder(arm, task);
+            if folder.exists() {
+                attempts.push(Billed::load(study, arm, &folder)?);
+            }
         }
-        let (costs, solved) = (
-            attempts.iter().map(|(cost, _)| *cost),
-            attempts
-                .iter()
-                .filter(|(_, outcome)| outcome.solved)
-                .count(),
-        );
-        let cost: Option<f64> = costs
-            .clone()
-            .sum::<Option<_>>()
-            .filter(|_| !attempts.is_empty());
-        report[arm.name()] = json!({
-            "attempts": attempts.len(),
-            "solved": solved,
-            "cost_usd": cost,
-            "cost_per_solve_usd": cost.filter(|_| solved > 0).map(|cost| cost / solved as f64),
-            "unknown_bills": costs.clone().filter(Option::is_none).count(),
-            "known_cost_usd": costs.flatten().fold(0.0, |sum, cost| sum + cost),
-            "work_seconds": attempts.iter().map(|(_, outcome)| outcome.work_seconds).sum::<Option<f64>>(),
-        });
+        report[arm.name()] = serde_json::to_value(Figures::of(&attempts))?;
     }
     println!("{report:#}");
     Ok(())
 }
 
-/// Known only if every turn that started reported its usage.
-fn agent_bill(conditions: &Conditions, events: &[Value]) -> Option<f64> {
-    let [input, cached, output] = conditions.prices?;
-    let of_type = |kind: &'static str| events.iter().filter(move |event| event["type"] == kind);
-    let turn = |event: &Value| {
-        let tokens = |name: &str| event["usage"][name].as_f64();
-        let reused = tokens("cached_input_tokens").unwrap_or(0.0);
-        Some(
-            ((tokens("input_tokens")? - reused) * input
-                + reused * cached
-                + tokens("output_tokens")? * output)
-                / 1e6,
-        )
-    };
-    let is_whole = of_type("turn.completed").count() >= of_type("turn.started").count().max(1)
-        && of_type("turn.failed").count() == 0;
-    of_type("turn.completed")
-        .map(turn)
-        .sum::<Option<f64>>()
-        .filter(|_| is_whole)
+impl Figures {
+    fn of(attempts: &[Billed]) -> Self {
+        let solved = attempts.iter().filter(|it| it.outcome.solved).count();
+        let known = Vec::from_iter(attempts.iter().filter_map(|it| it.cost_usd));
+        let known_cost_usd = known.iter().fold(0.0, |sum, cost| sum + cost);
+        let is_all_known = !attempts.is_empty() && known.len() == attempts.len();
+        Self {
+            attempts: attempts.len(),
+            solved,
+            cost_usd: is_all_known.then_some(known_cost_usd),
+            cost_per_solve_usd: (is_all_known && solved > 0)
+                .then(|| known_cost_usd / solved as f64),
+            unknown_bills: attempts.len() - known.len(),
+            known_cost_usd,
+            work_seconds: attempts.iter().map(|it| it.outcome.work_seconds).sum(),
+        }
+    }
 }
 
-/// Nothing if `jg` has no provider. Otherwise known only if every use of it shows what it cost.
-fn judge_bill(conditions: &Conditions, arm: Arm, events: &[Value]) -> Option<f64> {
-    if arm == Arm::Baseline
-        || !conditions
-            .variables
-            .iter()
-            .any(|name| name.starts_with("JG_"))
-    {
-        return Some(0.0);
+impl Billed {
+    fn load(study: &Study, arm: Arm, folder: &Path) -> Result<Self> {
+        let outcome = Outcome::load(folder)?.unwrap_or_else(|| Outcome::of_crash(study.id(arm)));
+        ensure!(
+            outcome.study == study.id(arm),
+            "{} belongs to another study",
+            folder.display()
+        );
+        let cost_usd = match outcome.ending {
+            Ending::Exited => cost(study, arm, &events_in(folder)),
+            Ending::OutOfTime | Ending::Interrupted => None,
+        };
+        Ok(Self { outcome, cost_usd })
     }
-    let (uses, bills) = (
-        Regex::new(r"\bjg\s").ok()?,
-        Regex::new(
-            r#"(?m)^Judged .* tokens, \$(\d+\.\d+)|"cost_usd":([\d.e-]+)|^jg: .* \(local\)"#,
-        )
-        .ok()?,
-    );
-    let texts = |kind: &'static str, field: &'static str| {
-        let items = events
-            .iter()
-            .filter(move |event| event["type"] == kind)
-            .map(|event| &event["item"]);
-        items
-            .filter(|item| {
-                item["command"]
-                    .as_str()
-                    .is_some_and(|command| uses.is_match(command))
-            })
-            .filter_map(move |item| item[field].as_str())
+}
+
+fn cost(study: &Study, arm: Arm, events: &[Value]) -> Option<f64> {
+    let mut variables = study.conditions.variables.iter();
+    let has_judge = arm == Arm::Jg && variables.any(|name| name.starts_with("JG_"));
+    let of_judge = if has_judge {
+        bills::of_judge(events)?
+    } else {
+        0.0
     };
-    let amounts =
-        texts("item.completed", "aggregated_output").flat_map(|output| bills.captures_iter(output));
-    let amounts: Vec<f64> = amounts
-        .map(|bill| {
-            bill.get(1)
-                .or(bill.get(2))
-                .map_or(Some(0.0), |usd| usd.as_str().parse().ok())
-        })
-        .collect::<Option<_>>()?;
-    (amounts.len()
-        == texts("item.started", "command")
-            .flat_map(|command| uses.find_iter(command))
-            .count())
-    .then(|| amounts.iter().sum())
+    Some(bills::of_agent(&study.conditions, events)? + of_judge)
+}
+
+fn events_in(folder: &Path) -> Vec<Value> {
+    let log = fs::read_to_string(folder.join(EVENTS)).unwrap_or_default();
+    let lines = log
+        .lines()
+        .filter_map(|line| serde_json::from_str(line).ok());
+    lines.map(|mut line: Value| line["event"].take()).collect()
 }

@@ -56,6 +56,12 @@ pub fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
+/// Whether a command line, with the program's name first, would search. It runs nothing.
+pub fn is_search(words: &[String]) -> bool {
+    let parsed = parse::parse(words.iter().map(Into::into).collect());
+    parsed.is_ok_and(|cli| cli.command.is_none() && !cli.search.dry_run)
+}
+
 fn run(cli: Cli) -> Result<Exit> {
     match cli.command {
         None => return search::run(cli.search),

@@ -14,5 +14,5 @@ mod source_file;
 pub use class::Class;
 pub use corpus::{Corpus, default_policy};
 pub use path_index::PathIndex;
-pub use secrets::{Audience, MASK, Secrets, mask_prose};
+pub use secrets::{Audience, FileSecrets, MASK, Secrets, mask_prose};
 pub use source_file::{SourceFile, UnitId};

@@ -47,6 +47,13 @@ pub fn calls<'a>(source: &'a str, language: &Language) -> Vec<Call<'a>> {
 /// The call that the identifier at `name` in `line` is, if it is one.
 pub fn call_at<'a>(line: &'a str, name: Span, language: &Language) -> Option<Call<'a>> {
     let after = &line[name.end..];
+    if language.has_prototypes()
+        && after.starts_with([']', ':'])
+        && let Some(receiver) = receiver_of_message(&line[..name.start])
+    {
+        let name = &line[name];
+        return Some(Call { name, receiver });
+    }
     let has_arguments = ["(", "!(", "::<", "?.("]
         .iter()
         .any(|opening| after.starts_with(opening));
@@ -79,7 +86,19 @@ fn receiver(before_name: &str) -> Receiver<'_> {
     if before.ends_with("super()") {
         return Receiver::Base;
     }
-    match &before[before.trim_end_matches(is_identifier_char).len()..] {
+    receiver_named(&before[before.trim_end_matches(is_identifier_char).len()..])
+}
+
+/// Objective-C writes `[self send]`, and `[pool send:bytes]`.
+fn receiver_of_message(before_name: &str) -> Option<Receiver<'_>> {
+    let before = before_name.strip_suffix(' ')?;
+    let opening = before.trim_end_matches(is_identifier_char);
+    let name = &before[opening.len()..];
+    (opening.ends_with('[') && !name.is_empty()).then(|| receiver_named(name))
+}
+
+fn receiver_named(name: &str) -> Receiver<'_> {
+    match name {
         "" => Receiver::Expression,
         "self" | "Self" | "this" | "cls" | "static" => Receiver::Own,
         "super" | "base" | "parent" => Receiver::Base,

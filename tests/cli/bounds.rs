@@ -8,9 +8,16 @@
 use crate::sandbox::{Run, Sandbox};
 use crate::server::Server;
 
+/// Of the processor, for a build with no optimisation.
+const SECONDS: usize = 20;
+
 fn limited(project: &Sandbox, megabytes: usize, arguments: &str) -> Run {
+    limited_to(project, megabytes, SECONDS, arguments)
+}
+
+fn limited_to(project: &Sandbox, megabytes: usize, seconds: usize, arguments: &str) -> Run {
     let kilobytes = megabytes << 10;
-    let script = format!("ulimit -d {kilobytes} -t 120; RAYON_NUM_THREADS=2 jg {arguments}");
+    let script = format!("ulimit -d {kilobytes} -t {seconds}; RAYON_NUM_THREADS=2 jg {arguments}");
     project.shell(&script).exits(0)
 }
 
@@ -25,9 +32,15 @@ fn ambiguous_syntax_does_not_exhaust_the_parser() {
 
 #[test]
 fn long_lines_of_near_secrets_are_masked_in_linear_time() {
-    for piece in ["key=1&token=a1&", "@tcp(", "password "] {
+    let long_value = format!("password={}/", "z".repeat(300));
+    for (name, piece) in [
+        ("x.py", "key=1&token=a1&"),
+        ("x.py", "@tcp("),
+        ("x.py", "password "),
+        ("x.yml", &long_value),
+    ] {
         let text = format!("retry = 1\n{}\n", piece.repeat(1_000_000 / piece.len()));
-        let run = limited(&Sandbox::new(&[("x.py", &text)]), 200, "retry");
+        let run = limited(&Sandbox::new(&[(name, &text)]), 200, "retry");
         assert!(run.says("retry = 1"), "{run:?}");
     }
 }
@@ -41,7 +54,12 @@ fn a_doubtful_judge_does_not_keep_every_large_file_open() {
         let text = format!("insert into retry_{file} values ({file});\n{blank}");
         project.write(format!("dump{file}.sql"), text);
     }
-    limited(&project, 160, "retry --concurrency=2 --timeout=0");
+    limited_to(
+        &project,
+        160,
+        10 * SECONDS,
+        "retry --concurrency=2 --timeout=0",
+    );
     assert!(server.received("dump49.sql"));
 }
 

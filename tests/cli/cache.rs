@@ -43,7 +43,7 @@ fn a_repeated_search_makes_no_request_and_gives_the_same_result() {
         let second = project.search(&[QUESTION]);
         assert!(
             server.requests().is_empty()
-                && second.0["stats"]["cache_hits"] != 0
+                && second.stat("cache_hits") > 0
                 && first.0["files"] == second.0["files"]
         );
     }
@@ -57,9 +57,7 @@ fn an_edit_or_another_model_misses_and_unchanged_requests_still_hit() {
         "src/parse.py",
         "def parse(text):\n    return text.split(',')\n",
     );
-    assert!(
-        project.search(&[QUESTION]).0["stats"]["cache_hits"] != 0 && server.received("split(',')")
-    );
+    assert!(project.search(&[QUESTION]).stat("cache_hits") > 0 && server.received("split(',')"));
 
     project.write(
         "src/retry.py",

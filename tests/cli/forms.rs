@@ -131,8 +131,12 @@ fn a_question_in_another_language_than_the_codes_is_told_so() {
 #[test]
 fn a_proper_name_that_is_nowhere_makes_a_match_weak_and_a_sentences_capital_does_not() {
     let project = Sandbox::project();
-    let confidence = |question| project.search(&[question]).0["confidence"].as_f64();
-    assert!(confidence("OAuth backoff retry delay attempt") <= Some(0.5));
+    let confidence = |question| {
+        project.search(&[question]).0["confidence"]
+            .as_f64()
+            .unwrap()
+    };
+    assert!(confidence("OAuth backoff retry delay attempt") <= 0.5);
     assert_eq!(
         confidence("backoff retry delay. Presumably slow"),
         confidence("backoff retry delay. presumably slow")

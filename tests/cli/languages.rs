@@ -215,6 +215,26 @@ fn calls_are_followed_in_every_language() {
         ),
         ("a.kt", "fun waitNow() { nap() }\nfun nap() {}\n"),
         ("a.swift", "func waitNow() { nap() }\nfunc nap() {}\n"),
+        ("a.js", "function waitNow() { nap(); }\nfunction nap() {}\n"),
+        ("a.dart", "void waitNow() { nap(); }\nvoid nap() {}\n"),
+        (
+            "a.ex",
+            "defmodule A do\n  def wait_now do\n    nap(3)\n  end\n  def nap(n), do: n\nend\n",
+        ),
+        ("a.hs", "waitNow n = nap n\n\nnap n = n\n"),
+        (
+            "a.lua",
+            "function wait_now()\n  nap()\nend\nfunction nap()\nend\n",
+        ),
+        (
+            "a.m",
+            "@implementation A\n- (void)waitNow { [self nap]; }\n- (void)nap {}\n@end\n",
+        ),
+        (
+            "a.scala",
+            "object A {\n  def waitNow() = nap()\n  def nap() = 1\n}\n",
+        ),
+        ("a.zig", "fn waitNow() void { nap(); }\nfn nap() void {}\n"),
         ("a.sh", "wait_now() {\n  nap 3\n}\nnap() { :; }\n"),
     ] {
         let report = Sandbox::new(&[(name, source)]).search(&["wait now"]);
@@ -239,7 +259,7 @@ fn what_only_looks_like_other_syntax_neither_adds_nor_hides_a_declaration() {
         ("a.sql", "INSERT INTO t VALUES ('O\\'Brien', 'C:\\');\nCREATE TABLE orders (id int);\n", vec!["orders"]),
         ("a.js", "group.forEach((item) => {\n  send(item);\n});\nfunction f() {}\n", vec!["f"]),
         ("a.py", &format!("class K:\n    size = 3\ndef f(a):\n{comparisons}"), vec!["K", "K.size", "f"]),
-        ("a.ipynb", r#"{"cells":[{"outputs"é: ["a"],"cell_type":"code","source":["def f(): pass"]}]}"#, vec![]),
+        ("a.ipynb", r#"{"cells":[{"outputs"é: ["a"],"cell_type":"code","source":["def f(): pass"]}]}"#, vec!["f"]),
     ];
     for (name, source, expected) in cases {
         let report = Sandbox::new(&[(name, source)])

@@ -10,6 +10,9 @@ mod server;
 
 // Built as a test, an example is not also built as a program, and the study's tests need that program.
 #[cfg(unix)]
+#[path = "../../benches/study/shell.rs"]
+mod shell;
+#[cfg(unix)]
 #[path = "../../benches/study/clock.rs"]
 #[expect(dead_code, reason = "only its unit tests run here")]
 mod study_clock;

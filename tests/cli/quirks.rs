@@ -118,7 +118,7 @@ fn a_server_on_this_machine_gets_two_requests_at_a_time_and_costs_nothing() {
         let report = large_project()
             .judged_by(&server)
             .search(&[&[QUESTION, "--thorough"], options].concat());
-        assert!(report.0["stats"]["cost_usd"] == 0.0 && report.0["stats"]["input_tokens"] != 0);
+        assert!(report.0["stats"]["cost_usd"] == 0.0 && report.stat("input_tokens") > 0);
         most.load(Ordering::SeqCst)
     };
     assert!(most_at_once(&[]) <= 2 && most_at_once(&["--concurrency=8"]) > 2);

@@ -282,8 +282,9 @@ impl Run {
 #[derive(Debug, PartialEq)]
 pub struct Report(pub Value);
 
+#[track_caller]
 pub fn each(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
+    list.as_array().expect("a list").iter()
 }
 
 pub fn texts<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
@@ -341,6 +342,10 @@ impl Report {
             .flat_map(|file| texts(&file["excerpts"], "text"))
             .collect::<Vec<_>>()
             .join("\n")
+    }
+
+    pub fn stat(&self, name: &str) -> u64 {
+        self.0["stats"][name].as_u64().unwrap()
     }
 
     pub fn issues(&self) -> Vec<&str> {

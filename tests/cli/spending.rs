@@ -117,7 +117,7 @@ fn replies_that_are_billed_and_of_no_use_come_out_of_the_budget() {
     let project = Sandbox::project().judged_by(&server);
     (0..20).for_each(|n| project.pad(&format!("lib/m{n}"), 70 + n, 3));
     let report = project.search(&[QUESTION, "--budget=60000"]);
-    let billed = report.0["stats"]["input_tokens"].as_u64().unwrap();
+    let billed = report.stat("input_tokens");
     assert!((40_000..=60_000).contains(&billed), "{billed}");
 }
 

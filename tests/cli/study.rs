@@ -11,13 +11,15 @@ use crate::server::{Act, Server};
 /// Searches, and "solves" a task if that found the needle. A task's text can make it hang or lose its bill.
 const AGENT: &str = r#"
 task=$(cat)
-item() { printf '{"type":"item.%s","item":{"id":"1","type":"command_execution","command":"bash -lc '"'jg retry'"'","aggregated_output":"%s"}}\n' "$1" "$2"; }
+item() { printf '{"type":"item.%s","item":{"id":"1","type":"command_execution","command":"bash -lc %s","aggregated_output":"%s"}}\n' "$1" "'$2'" "$3"; }
 [ -z "$(ls ~/used ~/.cache solved 2>/dev/null)" ] || exit 9
 touch ~/used
 echo '{"type":"turn.started"}'
-item started
+item started 'jg show retry_delay'
+item completed 'jg show retry_delay'
+item started 'jg retry'
 found=$(jg retry)
-item completed "$(echo "$found" | grep ^Judged)"
+item completed 'jg retry' "$(echo "$found" | grep ^Judged)"
 case $found in *NEEDLE*) [ -f ~/.agents/skills/jevgrep/SKILL.md ] && echo yes > solved;; esac
 case $task in *hang*) sleep 30;; *unbilled*) exit;; esac
 echo '{"type":"turn.completed","usage":{"input_tokens":3000000,"cached_input_tokens":1000000,"output_tokens":1000000}}'
@@ -74,9 +76,8 @@ fn report(project: &Sandbox, folder: &str) -> Value {
 #[test]
 fn failures_are_paid_for_and_an_unknown_bill_stays_unknown() {
     let project = design(&["a", "b"], json!({}));
-    ["run s baseline", "run s jg"]
-        .into_iter()
-        .for_each(|args| drop(study(&project, args).exits(0)));
+    study(&project, "run s baseline").exits(0);
+    study(&project, "run s jg").exits(0);
     let figures = report(&project, "s");
     assert_eq!(
         (
@@ -127,6 +128,9 @@ fn drift_in_anything_frozen_is_refused() {
     );
     study(&project, "run s jg").refuses("conditions");
     study(&project, "prepare design.json s").refuses("never replaced");
+    let design = project.read("design.json");
+    project.write("design.json", design.replace("\"test\"", "\"no-grader\""));
+    study(&project, "prepare design.json t").refuses("cannot find no-grader");
 }
 
 #[test]
@@ -155,9 +159,8 @@ fn a_stopped_run_resumes_and_no_attempt_is_replaced() {
 #[test]
 fn a_baseline_is_recorded_once_and_studies_are_never_mixed() {
     let project = design(&["a"], json!({}));
-    ["run s baseline", "run s jg"]
-        .into_iter()
-        .for_each(|args| drop(study(&project, args).exits(0)));
+    study(&project, "run s baseline").exits(0);
+    study(&project, "run s jg").exits(0);
     project.write("skill.md", "Use jg more.");
     study(&project, "prepare design.json t --baseline s").exits(0);
     study(&project, "run t baseline").refuses("only reads");

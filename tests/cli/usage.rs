@@ -1,5 +1,8 @@
 //! Bad usage exits 1 and names its cause. An option has an effect, or it is an error.
 
+use std::io;
+use std::process::Stdio;
+
 use crate::sandbox::{HOME, QUESTION, Run, Sandbox, finds_needle};
 use crate::server::Server;
 
@@ -50,12 +53,14 @@ fn a_question_past_64_kib_is_refused_even_if_it_never_ends() {
     project
         .jg_with_stdin(&["-"], "retry ".repeat(11_000))
         .refuses("64 KiB");
-    Run::of(
-        project
-            .command(&["-"])
-            .stdin(std::fs::File::open("/dev/zero").unwrap()),
-    )
-    .refuses("64 KiB");
+    let mut child = project
+        .command(&["-"])
+        .stdin(Stdio::piped())
+        .spawn()
+        .unwrap();
+    // It ends when `jg` stops reading.
+    io::copy(&mut io::repeat(b'a'), child.stdin.as_mut().unwrap()).unwrap_err();
+    Run::finish(child).refuses("64 KiB");
 }
 
 #[test]
