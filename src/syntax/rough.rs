@@ -198,6 +198,10 @@ impl Reader {
         if !line.is_directive() {
             self.code_end = line.span.end;
         }
+        // What follows may be the `}` of a namespace, which is indented no less.
+        if matches!(line.code, "}" | "};" | "end") && !is_continued {
+            self.close_from(line.indent);
+        }
     }
 
     fn extend_lead_in(&mut self, line: &Line) -> &mut LeadIn {
