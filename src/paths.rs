@@ -25,6 +25,32 @@ pub fn bytes_below<'a>(path: &'a Path, directory: &Path) -> Cow<'a, [u8]> {
     slashes(&rest[separators.count()..])
 }
 
+/// The last part of a file's path, and that part cut at its last dot, as [`Path`] would give them.
+/// This too slices bytes, since it is asked for every file of a tree.
+pub struct FileName<'a> {
+    pub whole: &'a [u8],
+    pub stem: &'a [u8],
+    pub extension: Option<&'a [u8]>,
+}
+
+impl<'a> FileName<'a> {
+    pub fn of(path: &'a Path) -> Self {
+        let path = path.as_os_str().as_encoded_bytes();
+        let separator = (path.iter()).rposition(|&byte| std::path::is_separator(byte.into()));
+        let whole = &path[separator.map_or(0, |at| at + 1)..];
+        // A dot at the start only hides a file.
+        let dot = whole
+            .iter()
+            .rposition(|&byte| byte == b'.')
+            .filter(|&at| at > 0);
+        Self {
+            whole,
+            stem: &whole[..dot.unwrap_or(whole.len())],
+            extension: dot.map(|at| &whole[at + 1..]),
+        }
+    }
+}
+
 /// A verbatim path, which starts with `\\?\`, opens only as it is.
 pub fn with_slashes(path: PathBuf) -> PathBuf {
     let bytes = path.as_os_str().as_encoded_bytes();

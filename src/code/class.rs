@@ -1,5 +1,6 @@
 //! A file's *class* is what its path says it is for.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use serde::Serialize;
@@ -74,7 +75,10 @@ impl Class {
     /// `path` counts from the top of the project.
     pub fn of(path: &Path) -> Self {
         let purpose = Language::by_name(path).purpose;
-        let path = path.to_string_lossy();
+        // Nearly every path is UTF-8, and the lossy reading is much the slower.
+        let path = path
+            .to_str()
+            .map_or_else(|| path.to_string_lossy(), Cow::Borrowed);
         let parts = PathParts::new(&path);
         let by_purpose = match purpose {
             Purpose::Settings if parts.stem.ends_with("-lock") => Some(Self::Data),

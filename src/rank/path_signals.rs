@@ -8,6 +8,7 @@ use super::candidate::Scanned;
 use super::query::Query;
 use super::signals::ScanSignals;
 use crate::code::Class;
+use crate::paths::FileName;
 use crate::syntax::{self, Language, Purpose};
 use crate::words::words;
 
@@ -61,7 +62,7 @@ impl<'a> PathMeasurer<'a> {
 
 /// What kind of source it is.
 fn measure_source(path: &Path, language: &Language, signals: &mut ScanSignals) {
-    let extension = path.extension().and_then(|it| it.to_str());
+    let extension = (FileName::of(path).extension).and_then(|it| str::from_utf8(it).ok());
     // A file with no extension may be a script.
     let is_unknown = language.purpose == Purpose::Unknown && extension.is_some();
     signals.other = is_unknown.into();

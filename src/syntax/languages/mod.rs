@@ -14,13 +14,13 @@ mod ruby;
 mod texts;
 mod zig;
 
-use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
 use super::language::{Language, Purpose, Words};
+use crate::paths::FileName;
 use texts::UNKNOWN;
 
 fn all() -> impl Iterator<Item = &'static Language> {
@@ -35,17 +35,18 @@ fn all() -> impl Iterator<Item = &'static Language> {
 impl Language {
     /// A file's language, by its name alone.
     pub fn by_name(path: &Path) -> &'static Self {
-        let by_file_name = path.file_name().and_then(|name| find(&FILE_NAMES, name));
-        by_file_name
-            .or_else(|| find(&EXTENSIONS, path.extension()?))
-            .or_else(|| find(&STEMS, path.file_stem()?))
+        let name = FileName::of(path);
+        find(&FILE_NAMES, name.whole)
+            .or_else(|| find(&EXTENSIONS, name.extension?))
+            .or_else(|| find(&STEMS, name.stem))
             .unwrap_or(&UNKNOWN)
     }
 
     /// A file's language, by its name unless its text says otherwise.
     pub fn of(path: &Path, text: &str) -> &'static Self {
         let by_name = Self::by_name(path);
-        let by_text = (by_name.true_extension)(text).and_then(|it| find(&EXTENSIONS, it.as_ref()));
+        let by_text =
+            (by_name.true_extension)(text).and_then(|it| find(&EXTENSIONS, it.as_bytes()));
         let program = interpreter(text).filter(|_| by_name.purpose == Purpose::Unknown);
         let by_program = program.and_then(|it| all().find(|row| row.interpreters.contains(&it)));
         by_program.or(by_text).unwrap_or(by_name)
@@ -60,14 +61,13 @@ pub fn is_code(path: &Path) -> bool {
 
 /// Whether a file is a C header, and so mostly declares what another file does.
 pub fn is_header(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "h")
+    FileName::of(path).extension == Some(b"h")
 }
 
 /// What people call a file: `pool` for `pool.rs`, and for `pool/mod.rs`.
 pub fn module_name(path: &Path) -> &str {
     const NAMELESS: Words = &["mod", "index", "__init__", "main", "lib"];
-    let stem = path.file_stem().and_then(|stem| stem.to_str());
-    let stem = stem.unwrap_or_default();
+    let stem = str::from_utf8(FileName::of(path).stem).unwrap_or_default();
     if !NAMELESS.contains(&stem) {
         return stem;
     }
@@ -122,11 +122,11 @@ fn index(words_of: fn(&Language) -> Words) -> Index {
     index
 }
 
-fn find(index: &Index, word: &OsStr) -> Option<&'static Language> {
+fn find(index: &Index, word: &[u8]) -> Option<&'static Language> {
     const LONGEST_WORD: usize = 16;
     let mut buffer = [0; LONGEST_WORD];
     let lower = buffer.get_mut(..word.len())?;
-    lower.copy_from_slice(word.as_encoded_bytes());
+    lower.copy_from_slice(word);
     lower.make_ascii_lowercase();
     index.get(&*lower).copied()
 }
