@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Arg, CommandFactory, Parser, Subcommand};
 
 use super::command::{Cli, Command, SHORT_HELP};
 
@@ -28,11 +28,17 @@ pub(super) fn parse(mut words: Vec<OsString>) -> Result<Cli, clap::Error> {
     })
 }
 
-/// No flag has a space in its name, so `--force is ignored` is a question.
+/// No flag has a space in its name, so `--force is ignored` is a question. So is `--size=2G fails`,
+/// unless `--size` is one of ours.
 fn is_question_with_dash(word: &OsStr) -> bool {
     let word = word.to_string_lossy();
     let name = word.split('=').next().unwrap_or_default();
-    name.starts_with('-') && name.contains(' ')
+    let is_own_flag = || {
+        let command = Cli::command();
+        let mut flags = command.get_arguments().filter_map(Arg::get_long);
+        flags.any(|flag| name.strip_prefix("--") == Some(flag))
+    };
+    word.starts_with('-') && word.contains(' ') && !is_own_flag()
 }
 
 /// Where a command's name stands after flags, as in `jg --hidden files`. The parser would take it

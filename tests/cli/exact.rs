@@ -59,8 +59,10 @@ fn it_says_when_there_is_none() {
 
 #[test]
 fn a_question_may_open_with_a_dash() {
-    let report = Sandbox::project().search(&["--retry delay is ignored", "src"]);
-    assert_eq!(report.0["query"], "--retry delay is ignored");
+    for question in ["--retry delay is ignored", "--retry-delay=20 is ignored"] {
+        let report = Sandbox::project().search(&["--exclude=a b", question, "src"]);
+        assert_eq!(report.0["query"], question);
+    }
 }
 
 #[test]
