@@ -36,8 +36,8 @@ const GROWTH: usize = 4;
 
 /// The units of this many of the best files are ranked. More were not seen to hold more answers.
 const FILES_WITH_UNITS: usize = 12;
-/// Each of them has a share of this by its probability, and a file that is larger is left out. So
-/// 200 KB need one chance in a hundred.
+/// But not those of a file that is larger than its probability times this: one of 200 KB needs one
+/// chance in a hundred. The best file's always are.
 const OUTLINED_BYTES: f32 = 20e6;
 /// This many of the best units are parsed, and so can be listed.
 pub const MAX_LEADS: usize = 8;
