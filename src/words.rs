@@ -36,10 +36,14 @@ pub fn is_identifier_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
+/// The same for ASCII alone.
+pub fn is_identifier_byte(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || *byte == b'_'
+}
+
 /// The identifier that `text` starts with, which may be empty.
 pub fn leading_identifier(text: &str) -> &str {
-    let is_ascii_part = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-    let ascii = text.bytes().take_while(is_ascii_part).count();
+    let ascii = text.bytes().take_while(is_identifier_byte).count();
     // Nearly all end there, and decoding characters would be most of the cost of an outline.
     if text.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
         return &text[..ascii];

@@ -13,7 +13,7 @@ use crate::cancel::Cancel;
 use crate::code::{Audience, Corpus, SourceFile};
 use crate::lines::Span;
 use crate::syntax::{self, Kind, Outline, SymbolId, shape};
-use crate::words::{identifiers, is_identifier_char};
+use crate::words::{identifiers, is_identifier_byte, is_identifier_char};
 use crate::workspace::{FileId, Skim};
 
 /// Once this many are found, no more files are parsed.
@@ -76,7 +76,7 @@ impl SoughtName {
     fn places_in<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = Span> {
         let is_in_word = |at: Option<usize>| {
             let byte = at.and_then(|at| text.get(at));
-            byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+            byte.is_some_and(is_identifier_byte)
         };
         let length = self.needle.needle().len();
         let places = self.needle.find_iter(text).map(move |at| at..at + length);
@@ -232,9 +232,10 @@ pub struct Declared {
     pub unparsed: usize,
 }
 
-/// The declarations of `names[index]`, given the `mentions` that a scan for `names` found.
+/// The declarations of `names[index]` in `files`, given the `mentions` that a scan for `names` found.
 pub fn declarations(
     corpus: &Corpus,
+    files: impl Iterator<Item = FileId> + Clone,
     mentions: &[Mentions],
     names: &[SoughtName],
     index: usize,
@@ -242,8 +243,8 @@ pub fn declarations(
 ) -> Declared {
     let name = &names[index];
     let with_mention = |wanted: Mention| {
-        let all = corpus.inventory.top().files();
-        all.filter(move |file| mentions[file.0].of(index) == wanted)
+        let files = files.clone();
+        files.filter(move |file| mentions[file.0].of(index) == wanted)
     };
     let mut declared = Declared {
         found: Vec::new(),

@@ -119,7 +119,8 @@ impl Tree<'_> {
         let Walked { corpus, summaries } = &self.walked;
         let index = self.names.iter().position(|name| name.typed == typed);
         let index = index.expect("the tree was scanned for every name that is asked for");
-        lookup::declarations(corpus, summaries, self.names, index, cancel)
+        let files = corpus.inventory.top().files();
+        lookup::declarations(corpus, files, summaries, self.names, index, cancel)
     }
 }
 

@@ -52,14 +52,12 @@ impl Ranking {
             .top()
             .files()
             .filter(|it| !among_best.contains(it));
-        let files = best.chain(others.filter(|&file| corpus.class(file) == Class::Source));
+        let files = best
+            .clone()
+            .chain(others.filter(|&file| corpus.class(file) == Class::Source));
         let mut bytes = 0;
         let is_small = |file: &FileId| corpus.inventory[*file].bytes <= SMALL_FILE_BYTES;
-        let large = self
-            .best
-            .iter()
-            .map(|file| file.id)
-            .filter(|file| !is_small(file));
+        let large = best.filter(|file| !is_small(file));
         files
             .filter(is_small)
             .chain(large)

@@ -1,5 +1,7 @@
 //! What `jg grep` prints: each file, its declarations, and the lines that match in them.
 
+use std::path::Path;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::limit::{most_that_fit, within_limit};
@@ -137,26 +139,35 @@ fn rows(passage: &Passage, options: Options) -> Vec<String> {
     rows
 }
 
-/// The files with matches that `passages` lack, and how many those are.
-fn left_out(report: &GrepReport, passages: &[Passage]) -> Vec<FileMatches> {
+/// A file with matches that are not printed.
+struct LeftOut<'a> {
+    path: &'a Path,
+    matches: usize,
+}
+
+fn left_out<'a>(report: &'a GrepReport, passages: &[Passage]) -> Vec<LeftOut<'a>> {
     let mut printed = FxHashMap::<_, usize>::default();
     for passage in passages {
         *printed.entry(&passage.path.0).or_default() += passage.marked_count();
     }
-    let mut files = report.counts.clone();
-    for file in &mut files {
-        let printed = printed.get(&file.path.0).copied().unwrap_or(0);
-        file.matches = file.matches.saturating_sub(printed);
+    let mut files = Vec::new();
+    for FileMatches { path, matches } in &report.counts {
+        let matches = matches.saturating_sub(printed.get(&path.0).copied().unwrap_or(0));
+        if matches > 0 {
+            files.push(LeftOut {
+                path: &path.0,
+                matches,
+            });
+        }
     }
-    files.retain(|file| file.matches > 0);
     files
 }
 
 fn with_omissions_marked(report: &GrepReport, mut passages: Vec<Passage>) -> Vec<Passage> {
     let files = left_out(report, &passages);
-    let paths = FxHashSet::from_iter(files.iter().map(|file| &file.path.0));
+    let paths = FxHashSet::from_iter(files.iter().map(|file| file.path));
     for passage in &mut passages {
-        passage.is_clipped = paths.contains(&passage.path.0);
+        passage.is_clipped = paths.contains(&*passage.path.0);
     }
     passages
 }
@@ -165,7 +176,7 @@ fn with_omissions_marked(report: &GrepReport, mut passages: Vec<Passage>) -> Vec
 fn footer(report: &GrepReport, passages: &[Passage], room: usize) -> String {
     let files = left_out(report, passages);
     let lines = files.iter().map(|file| file.matches).sum();
-    let name = |file: &FileMatches| format!("{} ({})", escape_path(&file.path.0), file.matches);
+    let name = |file: &LeftOut| format!("{} ({})", escape_path(file.path), file.matches);
     let names: Vec<String> = files.iter().map(name).collect();
     if names.is_empty() {
         return String::new();

@@ -6,7 +6,7 @@ use super::listing::{ListedFile, ListedUnit, Listing};
 use super::picks::MAX_FILES;
 use super::ranked::Ranked;
 use crate::code::{Class, PathIndex, UnitId};
-use crate::navigate::{self, Mentions, Part, Target};
+use crate::navigate::{self, Part, Target};
 use crate::report::{Notice, NoticeKind};
 use crate::syntax::Kind;
 use crate::words::{is_identifier_char, words};
@@ -71,8 +71,15 @@ pub(super) fn find(ranked: &Ranked) -> Exact {
     }
 }
 
-fn look_up(ranked: &Ranked, mentions: &[Mentions]) -> navigate::Declared {
-    navigate::declarations(&ranked.corpus, mentions, &ranked.names, 0, &ranked.cancel)
+fn look_up(ranked: &Ranked, files: impl Iterator<Item = FileId> + Clone) -> navigate::Declared {
+    let Ranked {
+        corpus,
+        mentions,
+        names,
+        cancel,
+        ..
+    } = ranked;
+    navigate::declarations(corpus, files, mentions, names, 0, cancel)
 }
 
 fn unit_of(found: &navigate::Declaration) -> Option<UnitId> {
@@ -86,7 +93,7 @@ fn unit_of(found: &navigate::Declaration) -> Option<UnitId> {
 fn declaration(ranked: &Ranked, name: &str) -> Exact {
     let is_name = |c: char| is_identifier_char(c) || ".:#$`()".contains(c);
     let is_spelled_as_code = words(name).nth(1).is_some() && name.chars().all(is_name);
-    let declared = look_up(ranked, &ranked.mentions);
+    let declared = look_up(ranked, ranked.corpus.inventory.top().files());
     let best = declared.found.first();
     let best = best.filter(|found| {
         let kind = found.outline[found.id].kind;
@@ -109,7 +116,7 @@ fn declaration(ranked: &Ranked, name: &str) -> Exact {
 
 /// `Response.json` and `Node.js` look like files, and `/api/users` may be a route.
 fn no_such_file(ranked: &Ranked, path: &Path) -> Exact {
-    let declared = look_up(ranked, &ranked.mentions);
+    let declared = look_up(ranked, ranked.corpus.inventory.top().files());
     match declared.found.first().and_then(unit_of) {
         Some(unit) => Exact::Found(unit),
         None if path.extension().is_none() || is_written_in_the_best_files(ranked) => Exact::No,
@@ -156,9 +163,8 @@ fn unit_of_part(ranked: &Ranked, file: FileId, part: &Part) -> Option<UnitId> {
         Part::Line(line) => unit_on_line(ranked, file, *line),
         Part::Ranges(ranges) => unit_on_line(ranked, file, ranges[0].start),
         Part::Name(_) => {
-            let mut only_here = vec![Mentions::default(); ranked.mentions.len()];
-            only_here[file.0] = ranked.mentions[file.0].clone();
-            look_up(ranked, &only_here).found.first().and_then(unit_of)
+            let declared = look_up(ranked, [file].into_iter());
+            declared.found.first().and_then(unit_of)
         }
     }
 }

@@ -4,6 +4,7 @@
 use memchr::{memchr, memchr3, memchr3_iter, memmem};
 
 use crate::lines::Span;
+use crate::words::is_identifier_byte;
 
 /// No character literal that could hold a quote is longer: `'\''`, `'é'`.
 const MAX_CHARACTER_BYTES: usize = 6;
@@ -283,8 +284,7 @@ fn end_of_heredoc(text: &[u8], at: usize) -> Option<usize> {
             rest = &rest[1..];
         }
     }
-    let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-    let in_name = rest.iter().take_while(|byte| is_in_name(byte));
+    let in_name = rest.iter().take_while(|byte| is_identifier_byte(byte));
     let name = &rest[..in_name.count()];
     let is_in_capitals =
         name.len() > 1 && name[0].is_ascii_uppercase() && !name.iter().any(u8::is_ascii_lowercase);
@@ -296,7 +296,7 @@ fn end_of_heredoc(text: &[u8], at: usize) -> Option<usize> {
         let start = end + 1;
         end = end_of_line(text, start);
         let after_name = text[start..end].trim_ascii_start().strip_prefix(name);
-        if after_name.is_some_and(|rest| !rest.first().is_some_and(is_in_name)) {
+        if after_name.is_some_and(|rest| !rest.first().is_some_and(is_identifier_byte)) {
             break;
         }
     }

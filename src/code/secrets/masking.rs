@@ -76,14 +76,17 @@ pub fn mask<'a>(text: &'a str, span: Span, secrets: &[Span]) -> Cow<'a, str> {
 
 /// Masks a text that comes from no file, such as the question.
 pub fn mask_prose(text: &str, audience: Audience) -> Cow<'_, str> {
-    let prose = Language::by_name("a.txt".as_ref());
-    let everything = 0..text.len();
-    let secrets = Secrets::find(text, prose);
-    mask(
-        text,
-        everything.clone(),
-        secrets.within(&everything, audience),
-    )
+    mask_whole(text, Language::by_name("a.txt".as_ref()), audience)
+}
+
+pub(super) fn mask_whole<'a>(
+    text: &'a str,
+    language: &Language,
+    audience: Audience,
+) -> Cow<'a, str> {
+    let secrets = Secrets::find(text, language);
+    let hidden = secrets.within(&(0..text.len()), audience);
+    mask(text, 0..text.len(), hidden)
 }
 
 fn found_on_lines(text: &str, language: &Language) -> Vec<Secret> {

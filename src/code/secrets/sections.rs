@@ -14,7 +14,7 @@ use super::masking::{Audience, Secrets};
 use crate::lines::{Span, Text, join_spans};
 use crate::syntax::Language;
 
-/// A section is at least this long. It is about what a report prints of one file.
+/// A section is at least this long, unless it is the last. It is about what a report prints of one file.
 const SECTION_BYTES: usize = 4 << 10;
 
 #[derive(Debug)]
@@ -34,7 +34,7 @@ struct Section {
 
 impl FileSecrets {
     pub fn new(text: &str, language: &'static Language) -> Self {
-        let sections = cut(text, language, SECTION_BYTES).into_iter();
+        let sections = cut(text, language).into_iter();
         Self {
             language,
             sections: Vec::from_iter(sections.map(|span| Section {
@@ -62,13 +62,12 @@ impl FileSecrets {
     }
 }
 
-/// Cuts `text` into sections of at least `least_bytes`, but for the last.
-fn cut(text: &str, language: &Language, least_bytes: usize) -> Vec<Span> {
+fn cut(text: &str, language: &Language) -> Vec<Span> {
     let mut regions = assignments::regions(text, language).peekable();
     let blank_line = memmem::Finder::new("\n\n");
     let mut sections = Vec::new();
     let mut start = 0;
-    let mut from = least_bytes;
+    let mut from = SECTION_BYTES;
     while let Some(rest) = text.as_bytes().get(from..)
         && let Some(offset) = blank_line.find(rest)
     {
@@ -79,7 +78,7 @@ fn cut(text: &str, language: &Language, least_bytes: usize) -> Vec<Span> {
         } else {
             sections.push(start..end);
             start = end;
-            from = end + least_bytes;
+            from = end + SECTION_BYTES;
         }
     }
     sections.push(start..text.len());

@@ -1,17 +1,11 @@
 //! In these lines `§` stands for the secret, which is put in as the test runs so that the
 //! repository holds nothing that looks like one.
 
-use super::masking::{Audience, MASK, Secrets, mask};
+use super::masking::{Audience, MASK, mask_whole};
 use crate::syntax::Language;
 
 fn masked(file: &str, text: &str, audience: Audience) -> String {
-    let secrets = Secrets::find(text, Language::by_name(file.as_ref()));
-    mask(
-        text,
-        0..text.len(),
-        secrets.within(&(0..text.len()), audience),
-    )
-    .into_owned()
+    mask_whole(text, Language::by_name(file.as_ref()), audience).into_owned()
 }
 
 /// Asserts that each line, with `value` put for its `§`, has just that hidden from `audience`.

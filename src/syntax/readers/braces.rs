@@ -30,8 +30,7 @@ fn read(text: &Text, lexicon: Lexicon, head: Head) -> Vec<Declaration> {
     let mut found: Vec<Declaration> = Vec::new();
     let mut open: Vec<(usize, usize)> = Vec::new();
     let mut depth = 0usize;
-    for number in 1..=text.line_count() {
-        let line = text.line_span(number);
+    for line in text.line_spans() {
         let written = &code[line.clone()];
         let start = (text.as_str()).floor_char_boundary(line.end - written.trim_start().len());
         let first_part = start..start + clip(&text[start..line.end], MAX_LINE_BYTES).len();
